@@ -1,0 +1,110 @@
+//! The part of a glTF material that a simple renderer needs.
+
+use std::sync::Arc;
+
+use glam::{Affine2, Vec2};
+use serde_json::Value;
+
+use crate::error::{Error, Result};
+use crate::gltf::{Data, item};
+
+/// The key in a material's `extras` that lists the textures of its variants.
+pub(crate) const VARIANTS_KEY: &str = "animbake_variants";
+
+/// A material's base colour and surface. The mesh file has all the rest.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Material {
+    /// Linear red, green, blue and alpha, to multiply the image and the vertex colours by.
+    pub base_color: [f32; 4],
+    /// The sRGB base-colour image's file (PNG, JPEG, WebP, KTX2 or AVIF), then one of the same size
+    /// for each of the character's variants if they apply here. Empty without a texture.
+    pub images: Vec<Arc<[u8]>>,
+    /// Whether the image is magnified without filtering.
+    pub nearest: bool,
+    /// Whether the image tiles, rather than being clamped at its edges.
+    pub tiles: bool,
+    /// From 0 to 1.
+    pub metallic: f32,
+    /// From 0 to 1.
+    pub roughness: f32,
+    /// Fragments with less alpha are discarded. Zero for an opaque or blended material.
+    pub alpha_cutoff: f32,
+    /// Whether alpha blends with what is behind.
+    pub blended: bool,
+    /// Whether back faces are drawn.
+    pub double_sided: bool,
+    /// Whether lights are ignored.
+    pub unlit: bool,
+}
+
+fn number(value: &Value, default: f32) -> f32 {
+    value.as_f64().map_or(default, |value| value as f32)
+}
+
+fn index(value: &Value) -> Result<usize> {
+    value
+        .as_u64()
+        .map(|index| index as usize)
+        .ok_or_else(|| Error::new("a texture has no valid index"))
+}
+
+impl Material {
+    /// Reads a material's object, or glTF's default material from `null`.
+    pub(super) fn read(data: &Data, json: &Value) -> Result<Self> {
+        let surface = &json["pbrMetallicRoughness"];
+        let base = surface["baseColorTexture"].get("index");
+        let variants = json["extras"][VARIANTS_KEY].as_array().into_iter().flatten();
+        let textures = base
+            .into_iter()
+            .chain(variants)
+            .map(|at| item(&data.document.textures, index(at)?, "texture"));
+        let textures = textures.collect::<Result<Vec<_>>>()?;
+        let sampler = textures
+            .first()
+            .and_then(|texture| data.document.samplers.get(index(&texture["sampler"]).ok()?));
+        let sampler = sampler.unwrap_or(&Value::Null);
+        Ok(Self {
+            base_color: std::array::from_fn(|channel| {
+                number(&surface["baseColorFactor"][channel], 1.0)
+            }),
+            images: textures.iter().map(|texture| image(data, texture)).collect::<Result<_>>()?,
+            nearest: sampler["magFilter"] == 9728,
+            tiles: sampler["wrapS"] != 33071 || sampler["wrapT"] != 33071,
+            metallic: number(&surface["metallicFactor"], 1.0),
+            roughness: number(&surface["roughnessFactor"], 1.0),
+            alpha_cutoff: if json["alphaMode"] == "MASK" {
+                number(&json["alphaCutoff"], 0.5)
+            } else {
+                0.0
+            },
+            blended: json["alphaMode"] == "BLEND",
+            double_sided: json["doubleSided"] == true,
+            unlit: json["extensions"].get("KHR_materials_unlit").is_some(),
+        })
+    }
+}
+
+fn image(data: &Data, texture: &Value) -> Result<Arc<[u8]>> {
+    let extensions = texture["extensions"].as_object().into_iter().flat_map(|all| all.values());
+    let source = std::iter::once(texture).chain(extensions).find_map(|holder| holder.get("source"));
+    let image = item(&data.document.images, index(source.unwrap_or(&Value::Null))?, "image")?;
+    let bytes =
+        data.view(image.buffer_view.ok_or_else(|| Error::new("an image is not embedded"))?)?;
+    data.spend(bytes.len() / 4)?;
+    Ok(bytes.into())
+}
+
+/// The set of coordinates that a texture slot samples with, and the transform that it applies.
+pub(crate) fn slot_mapping(slot: &Value) -> (usize, Affine2) {
+    let transform = &slot["extensions"]["KHR_texture_transform"];
+    let set = transform["texCoord"].as_u64().or(slot["texCoord"].as_u64()).unwrap_or(0);
+    let pair = |key: &str, default| {
+        Vec2::new(number(&transform[key][0], default), number(&transform[key][1], default))
+    };
+    let angle = -number(&transform["rotation"], 0.0);
+    (
+        set as usize,
+        Affine2::from_scale_angle_translation(pair("scale", 1.0), angle, pair("offset", 0.0)),
+    )
+}

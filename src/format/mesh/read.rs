@@ -1,0 +1,132 @@
+//! Reads the `mesh.glb` that the baker writes: mesh `n` is level of detail `n`.
+
+use glam::{Vec3, Vec4};
+use serde_json::Value;
+
+use super::material::slot_mapping;
+use super::{Character, CharacterEntry, Lod, Material, Primitive, uv_to_id};
+use crate::error::{Error, Result, ensure};
+use crate::gltf::document::{self, Document};
+use crate::gltf::{Data, container, item, meshopt};
+use crate::limits;
+
+impl Character {
+    pub(crate) fn read(entry: CharacterEntry, glb: Vec<u8>) -> Result<Self> {
+        ensure!(
+            crc32fast::hash(&glb) == entry.crc32,
+            "is damaged: it is not the file that was baked"
+        );
+        let (json, binary) = container::split(&glb)?;
+        let document = Document::parse(json)?;
+        let data = Data::new(&document, vec![binary], meshopt::decompress);
+        let mut character = Self { entry, ..Self::default() };
+        for primitive in &item(&document.meshes, 0, "mesh")?.primitives {
+            character.read_vertices(&data, primitive)?;
+        }
+        character.check_ids()?;
+        for level in 0..character.entry.lods.len() {
+            character.read_level(&data, level)?;
+        }
+        character.glb = glb;
+        Ok(character)
+    }
+
+    fn read_vertices(&mut self, data: &Data, primitive: &document::Primitive) -> Result<()> {
+        let material = primitive
+            .material
+            .map_or(Ok(&Value::Null), |at| item(&data.document.materials, at, "material"))?;
+        self.materials.push(Material::read(data, material)?);
+        let (set, transform) = slot_mapping(&material["pbrMetallicRoughness"]["baseColorTexture"]);
+        let positions =
+            primitive.attributes.get("POSITION").ok_or_else(|| Error::new("has no positions"))?;
+        let count = data.accessor(*positions)?.count;
+        let first = self.positions.len();
+        ensure!(
+            count <= self.entry.vertices as usize - first,
+            "has more vertices than the manifest says"
+        );
+        self.spans.push(first..first + count);
+
+        // A compressed mesh's node scales its integer positions back to metres.
+        let node = item(&data.document.nodes, 0, "node")?;
+        let vector = |value: Option<[f64; 3]>, default| {
+            glam::DVec3::from(value.unwrap_or([default; 3])).as_vec3()
+        };
+        let (offset, scale) = (vector(node.translation, 0.0), vector(node.scale, 1.0));
+        let attributes = Attributes { data, primitive, count };
+        let positions = attributes.read("POSITION", [0.0; 3])?.into_iter();
+        self.positions
+            .extend(positions.map(|position| (offset + scale * Vec3::from(position)).to_array()));
+        let normals = attributes.read("NORMAL", [0.0; 3])?.into_iter();
+        self.normals
+            .extend(normals.map(|normal| Vec3::from(normal).normalize_or(Vec3::Y).to_array()));
+        let tangents =
+            attributes.read("TANGENT", [0.0, 0.0, 0.0, 1.0])?.into_iter().map(Vec4::from);
+        self.tangents
+            .extend(tangents.map(|t| t.truncate().normalize_or_zero().extend(t.w).to_array()));
+        let uvs = attributes.read(&format!("TEXCOORD_{set}"), [0.0; 2])?.into_iter();
+        self.uvs.extend(uvs.map(|uv| transform.transform_point2(uv.into()).to_array()));
+        self.colors.extend(attributes.read("COLOR_0", [1.0; 4])?);
+        let ids = attributes.read(&format!("TEXCOORD_{}", self.entry.vertex_id_uv), [0.0; 2])?;
+        self.ids.extend(ids.into_iter().map(uv_to_id));
+        Ok(())
+    }
+
+    /// Each of the character's ids must be there once.
+    fn check_ids(&self) -> Result<()> {
+        ensure!(
+            self.ids.len() == self.entry.vertices as usize,
+            "has fewer vertices than the manifest says"
+        );
+        let mut seen = vec![false; self.ids.len()];
+        for id in &self.ids {
+            let slot = seen.get_mut(id.wrapping_sub(self.entry.first_vertex) as usize);
+            ensure!(
+                slot.is_some_and(|seen| !std::mem::replace(seen, true)),
+                "has a wrong vertex id"
+            );
+        }
+        Ok(())
+    }
+
+    fn read_level(&mut self, data: &Data, level: usize) -> Result<()> {
+        let mesh = item(&data.document.meshes, level, "mesh")?;
+        ensure!(
+            mesh.primitives.len() == self.spans.len(),
+            "has levels of detail that differ in materials"
+        );
+        let mut primitives = Vec::new();
+        for (material, (primitive, span)) in mesh.primitives.iter().zip(&self.spans).enumerate() {
+            let indices =
+                data.integers(primitive.indices.ok_or_else(|| Error::new("has no indices"))?, 1)?;
+            let valid = indices.len().is_multiple_of(3)
+                && indices.iter().all(|&index| (index as usize) < span.len());
+            ensure!(valid, "has an index out of range");
+            limits::INDICES.check(indices.len())?;
+            let first = self.indices.len() as u32;
+            self.indices.extend(indices.into_iter().map(|index| index + span.start as u32));
+            primitives.push(Primitive { material, indices: first..self.indices.len() as u32 });
+        }
+        self.lods.push(Lod { error: self.entry.lods[level].error, primitives });
+        Ok(())
+    }
+}
+
+struct Attributes<'a> {
+    data: &'a Data<'a>,
+    primitive: &'a document::Primitive,
+    count: usize,
+}
+
+impl Attributes<'_> {
+    fn read<const N: usize>(&self, name: &str, default: [f32; N]) -> Result<Vec<[f32; N]>> {
+        let Some(&accessor) = self.primitive.attributes.get(name) else {
+            return Ok(vec![default; self.count]);
+        };
+        ensure!(
+            self.data.accessor(accessor)?.count == self.count,
+            "its {name} has the wrong count"
+        );
+        self.data.vectors(accessor)
+    }
+}

@@ -1,0 +1,44 @@
+//! The GLB wrapper around a JSON chunk and a binary one.
+
+use crate::error::{Error, Result, ensure};
+
+pub(crate) const MAGIC: &[u8] = b"glTF";
+
+/// Returns the JSON and the binary chunk, which is empty if there is none.
+pub(crate) fn split(bytes: &[u8]) -> Result<(&[u8], &[u8])> {
+    let truncated = || Error::new(format_args!("the file is truncated at {} bytes", bytes.len()));
+    let word = |at: usize| {
+        let word = bytes.get(at..).and_then(<[u8]>::first_chunk).ok_or_else(truncated)?;
+        Ok::<_, Error>(u32::from_le_bytes(*word) as usize)
+    };
+    ensure!(bytes.starts_with(MAGIC), "is not a GLB file");
+    ensure!(word(4)? == 2, "is glTF version {}, and only glTF 2 is supported", word(4)?);
+    let length = word(8)?;
+    ensure!(length <= bytes.len(), "the file is truncated: {} of {length} bytes", bytes.len());
+    let (mut json, mut binary, mut at) = (None, None, 12);
+    while at + 8 <= length {
+        let chunk = bytes[at + 8..].get(..word(at)?).ok_or_else(truncated)?;
+        match &bytes[at + 4..at + 8] {
+            b"JSON" => json = json.or(Some(chunk)),
+            b"BIN\0" => binary = binary.or(Some(chunk)),
+            _ => {}
+        }
+        at += 8 + chunk.len();
+    }
+    Ok((json.ok_or_else(|| Error::new("the GLB has no JSON chunk"))?, binary.unwrap_or_default()))
+}
+
+pub(crate) fn join(json: &serde_json::Value, binary: &[u8]) -> Vec<u8> {
+    let mut out = [MAGIC, &2u32.to_le_bytes(), &[0; 4]].concat();
+    let json = json.to_string();
+    for (kind, chunk, padding) in [(b"JSON", json.as_bytes(), b' '), (b"BIN\0", binary, 0)] {
+        let length = chunk.len().next_multiple_of(4);
+        out.extend((length as u32).to_le_bytes());
+        out.extend(kind);
+        out.extend(chunk);
+        out.resize(out.len() + length - chunk.len(), padding);
+    }
+    let length = out.len() as u32;
+    out[8..12].copy_from_slice(&length.to_le_bytes());
+    out
+}

@@ -1,0 +1,48 @@
+//! Arithmetic that the exact poser and the player share.
+
+/// The factors of two unit quaternions that give their slerp at `t`, along the shorter arc.
+///
+/// `sin(tθ) / sin θ` is summed as a power series in `cos θ − 1` until a term is below `tolerance`.
+/// That needs no trigonometry, whose last bits differ between processors and GPUs.
+#[inline]
+pub(crate) fn slerp_weights(cosine: f64, t: f64, tolerance: f64) -> (f64, f64) {
+    let x = cosine.abs().min(1.0) - 1.0;
+    let s = 1.0 - t;
+    let (mut term_a, mut term_b) = (s, t);
+    let (mut sum_a, mut sum_b) = (s, t);
+    for (square, reciprocal) in SERIES {
+        let factor = x * reciprocal;
+        term_a *= (s * s - square) * factor;
+        term_b *= (t * t - square) * factor;
+        sum_a += term_a;
+        sum_b += term_b;
+        if term_a + term_b < tolerance {
+            break;
+        }
+    }
+    (sum_a, sum_b.copysign(cosine))
+}
+
+/// `i²` and `1 / (i · (2i + 1))` from i = 1. Each term is at most half of the one before.
+const SERIES: [(f64, f64); 40] = {
+    let mut series = [(0.0, 0.0); 40];
+    let mut index = 0;
+    while index < series.len() {
+        let i = (index + 1) as f64;
+        series[index] = (i * i, 1.0 / (i * (2.0 * i + 1.0)));
+        index += 1;
+    }
+    series
+};
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn slerp_weights_match_the_sines() {
+        for angle in [0.01f64, 0.5, 1.0, 1.57] {
+            let (a, b) = super::slerp_weights(-angle.cos(), 0.3, 1e-11);
+            assert!((a - (0.7 * angle).sin() / angle.sin()).abs() < 1e-10);
+            assert!((b + (0.3 * angle).sin() / angle.sin()).abs() < 1e-10);
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! Time that stays precise however long a game runs.
+
+/// A time in the form that the shaders take: `AnimbakeClock`.
+///
+/// The CPU player takes plain `f64` seconds. Both are good for 68 years either side of a
+/// playback's last change.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+pub struct Clock {
+    pub(super) seconds: u32,
+    pub(super) fraction: f32,
+}
+
+impl Clock {
+    /// Splits a time in seconds, counted from any moment that the game likes.
+    pub fn new(time: f64) -> Self {
+        let whole = time.floor();
+        Self { seconds: whole as i64 as u32, fraction: (time - whole) as f32 }
+    }
+
+    /// The 8 bytes to upload.
+    pub fn to_words(self) -> [u32; 2] {
+        [self.seconds, self.fraction.to_bits()]
+    }
+
+    /// Seconds since a whole second on the same clock.
+    pub(super) fn since(self, epoch: u32) -> f64 {
+        f64::from(self.seconds.wrapping_sub(epoch) as i32) + f64::from(self.fraction)
+    }
+}
