@@ -1,0 +1,83 @@
+//! Refuses options that are out of range or contradict each other.
+
+use super::{ClipSettings, Settings};
+use crate::error::{Error, ErrorKind, Result, ensure};
+use crate::format::{Container, Mode};
+use crate::limits;
+
+impl Settings {
+    pub fn check(&self) -> Result<()> {
+        self.check_values()
+            .and_then(|()| self.check_together())
+            .map_err(|error| error.of_kind(ErrorKind::Usage))
+    }
+
+    /// What must hold for each value alone, whatever flags may later change.
+    pub(super) fn check_values(&self) -> Result<()> {
+        check_fps(self.fps)?;
+        for (name, value, range) in [
+            ("max-texture-size", self.max_texture_size, 16..=32768),
+            ("max-influences", self.max_influences, 1..=12),
+            ("lods", self.lods, 0..=8),
+            ("position-bits", self.position_bits, 4..=16),
+        ] {
+            ensure!(
+                value.is_none_or(|value| range.contains(&value)),
+                "{name} must be from {} to {}",
+                range.start(),
+                range.end()
+            );
+        }
+        ensure!(
+            self.max_error
+                .is_none_or(|limit| limit.metres(1.0).is_normal() && limit.metres(1.0) > 0.0),
+            "max-error must be above zero"
+        );
+        limits::MASKS.check(self.masks.len())?;
+        self.clips.iter().try_for_each(|clip| {
+            clip.check().map_err(|error| error.at(format_args!("clip {:?}", clip.source)))
+        })
+    }
+
+    fn check_together(&self) -> Result<()> {
+        if self.precision.is_some_and(|precision| precision.is_float())
+            && self.textures != Some(Container::Ktx2)
+        {
+            return Err(
+                Error::new("PNG cannot hold the float precisions").help("add --textures ktx2")
+            );
+        }
+        if self.position_bits.is_some() && self.compress != Some(true) {
+            return Err(Error::new("position-bits applies only to a compressed mesh")
+                .help("add --compress"));
+        }
+        if self.mode == Some(Mode::Vertex) && !(self.socket.is_empty() && self.masks.is_empty()) {
+            return Err(Error::new("vertex mode has no joints for sockets or masks")
+                .help("leave them out, or use --mode bone"));
+        }
+        Ok(())
+    }
+}
+
+fn check_fps(fps: Option<f64>) -> Result<()> {
+    ensure!(
+        fps.is_none_or(|fps| fps > 0.0 && fps <= 10_000.0),
+        "fps must be above 0 and at most 10000"
+    );
+    Ok(())
+}
+
+impl ClipSettings {
+    fn check(&self) -> Result<()> {
+        check_fps(self.fps)?;
+        ensure!(
+            self.time.is_none() || self.frames.is_none(),
+            "give either time or frames, not both"
+        );
+        let ordered =
+            self.time.or(self.frames).is_none_or(|[start, end]| 0.0 <= start && start <= end);
+        ensure!(ordered, "a range is [start, end], from 0 up");
+        ensure!(self.name.as_ref().is_none_or(|name| !name.is_empty()), "its name is empty");
+        Ok(())
+    }
+}

@@ -1,0 +1,36 @@
+//! Tells a caller how far long work has come.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+type Listener = dyn Fn(&str, f32) + Send + Sync;
+
+#[derive(Clone, Default)]
+pub(crate) struct Progress(Option<Arc<Listener>>);
+
+impl std::fmt::Debug for Progress {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Progress")
+    }
+}
+
+impl Progress {
+    pub fn new(listener: impl Fn(&str, f32) + Send + Sync + 'static) -> Self {
+        Self(Some(Arc::new(listener)))
+    }
+
+    /// Starts a stage of `total` units. The function that it returns counts units as done.
+    pub fn stage(&self, name: &'static str, total: usize) -> impl Fn(usize) + Sync {
+        let done = AtomicUsize::new(0);
+        let advance = move |units: usize| {
+            if let Some(listener) = &self.0 {
+                listener(
+                    name,
+                    (done.fetch_add(units, Ordering::Relaxed) + units) as f32 / total.max(1) as f32,
+                );
+            }
+        };
+        advance(0);
+        advance
+    }
+}

@@ -1,0 +1,131 @@
+//! Triangles and their vertices.
+
+use glam::Vec3;
+
+/// One joint's share of a vertex.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Influence {
+    /// An index into the part's skin.
+    pub joint: u32,
+    pub weight: f32,
+}
+
+/// What a morph target at weight 1 adds to one vertex.
+#[derive(Clone, Copy)]
+pub(crate) struct Delta {
+    pub vertex: u32,
+    pub position: Vec3,
+    pub normal: Vec3,
+}
+
+/// Triangles of one material. Each attribute is empty or has a finite value for every vertex.
+#[derive(Clone, Default)]
+pub(crate) struct Primitive {
+    pub material: Option<usize>,
+    pub indices: Vec<u32>,
+    pub positions: Vec<Vec3>,
+    /// Present, and of unit length, after [`Primitive::complete`].
+    pub normals: Vec<Vec3>,
+    pub tangents: Vec<[f32; 4]>,
+    /// The sets of texture coordinates, with the origin at an image's top left.
+    pub uvs: Vec<Vec<[f32; 2]>>,
+    /// The sets of linear vertex colours.
+    pub colors: Vec<Vec<[f32; 4]>>,
+    /// The same number for every vertex, padded with zero weights.
+    pub influences: Vec<Influence>,
+    /// For each morph target, the vertices that it moves, in rising order.
+    pub targets: Vec<Vec<Delta>>,
+}
+
+impl Primitive {
+    /// The joints that weigh on a vertex. A skinned vertex with none stays still.
+    pub fn influences_of(&self, vertex: usize) -> impl Iterator<Item = Influence> {
+        let width = self.influences.len() / self.positions.len();
+        self.influences[vertex * width..][..width].iter().copied().filter(|i| i.weight > 0.0)
+    }
+
+    /// Gives every vertex a unit normal and weights that sum to one. Importers call it last.
+    ///
+    /// Returns how many vertices had weights that did not sum to one, or none at all.
+    pub fn complete(&mut self) -> usize {
+        let loose = self.normalize_weights();
+        if self.normals.is_empty() {
+            self.shade_flat();
+        }
+        self.mend_normals();
+        loose
+    }
+
+    fn normalize_weights(&mut self) -> usize {
+        if self.influences.is_empty() {
+            return 0;
+        }
+        let width = self.influences.len() / self.positions.len();
+        let mut loose = 0;
+        for influences in self.influences.chunks_mut(width) {
+            let sum: f64 = influences.iter().map(|i| f64::from(i.weight.max(0.0))).sum();
+            // Weights stored as bytes are routinely a step or two off.
+            loose += usize::from((sum - 1.0).abs() > 0.01);
+            for Influence { weight, .. } in influences {
+                *weight = if *weight > 0.0 { (f64::from(*weight) / sum) as f32 } else { 0.0 };
+            }
+        }
+        loose
+    }
+
+    /// Splits every corner off and gives it its face's normal, in each morph target too.
+    fn shade_flat(&mut self) {
+        let corners = std::mem::take(&mut self.indices);
+        let count = self.positions.len();
+        self.positions = spread(&self.positions, count, &corners);
+        self.tangents.clear();
+        self.influences = spread(&self.influences, count, &corners);
+        self.uvs.iter_mut().for_each(|set| *set = spread(set, count, &corners));
+        self.colors.iter_mut().for_each(|set| *set = spread(set, count, &corners));
+        self.indices = (0..corners.len() as u32).collect();
+        let faces = self.positions.as_chunks().0;
+        self.normals = faces.iter().flat_map(|face| [face_normal(*face); 3]).collect();
+        for target in &mut self.targets {
+            let mut offsets = vec![Vec3::ZERO; count];
+            target.iter().for_each(|delta| offsets[delta.vertex as usize] = delta.position);
+            *target = flat_deltas(faces, spread(&offsets, count, &corners).as_chunks().0);
+        }
+    }
+
+    /// Normalises normals, and replaces each zero one by a normal of a face that uses it.
+    fn mend_normals(&mut self) {
+        self.normals.iter_mut().for_each(|normal| *normal = normal.normalize_or_zero());
+        for face in self.indices.as_chunks::<3>().0 {
+            for &vertex in face {
+                if self.normals[vertex as usize] == Vec3::ZERO {
+                    let corners = face.map(|corner| self.positions[corner as usize]);
+                    self.normals[vertex as usize] = face_normal(corners);
+                }
+            }
+        }
+        self.normals.iter_mut().filter(|n| **n == Vec3::ZERO).for_each(|n| *n = Vec3::Y);
+    }
+}
+
+fn face_normal([a, b, c]: [Vec3; 3]) -> Vec3 {
+    (b - a).as_dvec3().cross((c - a).as_dvec3()).normalize_or(glam::DVec3::Y).as_vec3()
+}
+
+/// Repeats the values of `count` vertices for each corner that refers to them.
+fn spread<T: Copy>(values: &[T], count: usize, corners: &[u32]) -> Vec<T> {
+    let width = values.len() / count;
+    corners.iter().flat_map(|&c| &values[c as usize * width..][..width]).copied().collect()
+}
+
+fn flat_deltas(faces: &[[Vec3; 3]], offsets: &[[Vec3; 3]]) -> Vec<Delta> {
+    let mut deltas = Vec::new();
+    for (index, (face, offsets)) in faces.iter().zip(offsets).enumerate() {
+        if *offsets != [Vec3::ZERO; 3] {
+            let moved = std::array::from_fn(|corner| face[corner] + offsets[corner]);
+            let normal = face_normal(moved) - face_normal(*face);
+            let corners = (index as u32 * 3..).zip(*offsets);
+            deltas.extend(corners.map(|(vertex, position)| Delta { vertex, position, normal }));
+        }
+    }
+    deltas
+}
