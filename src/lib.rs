@@ -1,0 +1,69 @@
+//! Bakes character animation into textures, so that instanced crowds animate on the GPU.
+//!
+//! Space is glTF's: right-handed, Y up, in metres. Times are in seconds, and matrices are arrays
+//! of columns.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | none | [`Bake`], which loads a bake and poses it on the CPU; [`Playback`]; the [`shader`] text |
+//! | `bake` | `Model`, `Options`, `bake` and `verify`, for glTF |
+//! | `fbx` | FBX models |
+//! | `cli`, `viewer` | The `animbake` program, and its `view` command |
+//!
+//! All of them are on by default.
+#![cfg_attr(
+    feature = "bake",
+    doc = r#"
+```
+use animbake::{Model, Options};
+
+# let folder = tempfile::tempdir().unwrap();
+let model = Model::open("samples/hero.glb")?;
+let baked = animbake::bake(&model, &Options::new().fps(30.0))?;
+baked.save(&folder)?;
+# Ok::<(), animbake::Error>(())
+```"#
+)]
+#![deny(unsafe_code)]
+#![warn(missing_docs)]
+
+// The runtime's modules keep each encoder beside its decoder, and only the baker calls those.
+mod error;
+#[cfg_attr(not(feature = "bake"), allow(dead_code))]
+mod format;
+#[cfg_attr(not(feature = "bake"), allow(dead_code, unused_imports))]
+mod gltf;
+mod limits;
+mod math;
+mod play;
+pub mod shader;
+#[cfg_attr(not(feature = "bake"), allow(dead_code))]
+mod skinning;
+
+#[cfg(feature = "bake")]
+mod bake;
+#[cfg(feature = "bake")]
+mod import;
+#[cfg(feature = "bake")]
+mod model;
+#[cfg(feature = "bake")]
+mod options;
+#[cfg(feature = "bake")]
+mod source;
+#[cfg(feature = "bake")]
+mod verify;
+
+#[cfg(feature = "bake")]
+pub use {
+    bake::{Baked, bake, bake_shared},
+    model::{ClipSummary, JointSummary, Model, PartSummary, Summary},
+    options::{Options, Shader, Tolerance},
+    verify::{ClipErrors, Verification, VerifyOptions, verify},
+};
+
+pub use error::{Error, ErrorKind, Result};
+pub use format::{
+    Bounds, Character, Clip, Container, Deviation, Errors, Event, Joint, Lod, Material, Mode,
+    MorphTarget, PathErrors, Precision, Primitive, Texture, TextureFormat,
+};
+pub use play::{Bake, Clock, Motion, Playback, Pose, Repeat, Track};
