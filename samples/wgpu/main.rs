@@ -1,0 +1,3 @@
+//! The smallest program that draws a baked crowd.
+
+fn main() {}

@@ -1,0 +1,150 @@
+//! `animbake MODEL... -o DIR`.
+
+use std::path::{Path, PathBuf};
+
+use animbake::{Bake, Baked, Errors, Mode, Model};
+use serde::Serialize;
+
+use crate::bake_flags::{Flags, OUTPUT};
+use crate::failure::Failure;
+use crate::output::{self, grouped};
+use crate::progress::Progress;
+
+#[derive(clap::Args)]
+#[group(id = "bake_args")]
+pub struct Args {
+    /// A .glb, .gltf, .vrm or .fbx file; several on one skeleton share a bake
+    #[arg(required = true, value_name = "MODEL")]
+    models: Vec<PathBuf>,
+    /// The folder to write the bake to
+    #[arg(short, long, required = true, value_name = "DIR")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    flags: Flags,
+    /// Write an HTML report on errors and bytes [default: report.html in the bake]
+    #[arg(long, value_name = "FILE.html", help_heading = OUTPUT, value_parser = html_path)]
+    report: Option<Option<PathBuf>>,
+    /// List the files that were read, for Make or Ninja
+    #[arg(long, value_name = "FILE", help_heading = OUTPUT)]
+    depfile: Option<PathBuf>,
+    /// Print the closing table as JSON
+    #[arg(long, help_heading = OUTPUT)]
+    json: bool,
+}
+
+/// `--report hero.glb` must not overwrite the model.
+fn html_path(text: &str) -> Result<PathBuf, &'static str> {
+    let html =
+        [".html", ".htm"].iter().any(|extension| text.to_ascii_lowercase().ends_with(extension));
+    html.then(|| text.into()).ok_or(
+        "a report's name must end in .html; for the default name, put --report after the models",
+    )
+}
+
+pub fn run(args: Args) -> Result<(), Failure> {
+    let folder = args.output.unwrap_or_default();
+    let mut options = args.flags.into_options()?;
+    if args.report == Some(None) {
+        options = options.report(true);
+    }
+    let models = args.models.iter().map(Model::open).collect::<animbake::Result<Vec<_>>>()?;
+    let baked = {
+        let progress = Progress::new();
+        animbake::bake_shared(&models, &options.on_progress(progress.listener()))?
+    };
+    baked.warnings().iter().for_each(|text| output::warn(text));
+    let depfile = args
+        .depfile
+        .map(|path| {
+            crate::depfile::text(&path, &folder, baked.dependencies()).map(|text| (path, text))
+        })
+        .transpose()?;
+    baked.save(&folder)?;
+    for (path, text) in
+        args.report.flatten().map(|path| (path, baked.report())).into_iter().chain(depfile)
+    {
+        output::write_file(&path, text.as_bytes())?;
+    }
+    report(&baked, &folder, args.json)
+}
+
+/// What a bake weighs, and how far off it is.
+#[derive(Serialize)]
+pub struct Figures<'a> {
+    mode: Mode,
+    clips: usize,
+    rows: u32,
+    columns: usize,
+    vertices: usize,
+    triangles: u32,
+    texture_bytes: usize,
+    gpu_bytes: u64,
+    size: f32,
+    error: &'a Errors,
+}
+
+impl<'a> Figures<'a> {
+    pub fn new(bake: &'a Bake) -> Self {
+        let vertices = bake.characters().iter().map(|character| character.ids().len()).sum();
+        let primitives =
+            bake.characters().iter().flat_map(|character| &character.lods()[0].primitives);
+        Self {
+            mode: bake.mode(),
+            clips: bake.clips().len(),
+            rows: 1 + bake.clips().iter().map(|clip| clip.rows()).sum::<u32>(),
+            columns: if bake.mode() == Mode::Vertex { vertices } else { bake.joints().len() },
+            vertices,
+            triangles: primitives.map(|primitive| primitive.indices.len() as u32 / 3).sum(),
+            texture_bytes: bake
+                .textures()
+                .into_iter()
+                .flatten()
+                .map(|texture| texture.bytes().len())
+                .sum(),
+            gpu_bytes: bake.gpu_bytes(),
+            size: bake.size(),
+            error: bake.error(),
+        }
+    }
+
+    pub fn table(&self) -> String {
+        let columns = if self.mode == Mode::Vertex { "vertices" } else { "joints" };
+        let counts = [
+            ["clips".into(), grouped(self.clips), String::new()],
+            ["rows".into(), grouped(self.rows), String::new()],
+            ["columns".into(), grouped(self.columns), columns.into()],
+            [
+                "vertices".into(),
+                grouped(self.vertices),
+                format!("in {} triangles, {:.2} m across", grouped(self.triangles), self.size),
+            ],
+            [
+                "GPU bytes".into(),
+                grouped(self.gpu_bytes),
+                format!("{} of them textures", grouped(self.texture_bytes)),
+            ],
+        ];
+        output::table(counts.into_iter().chain(output::error_rows(self.error)))
+    }
+}
+
+fn report(baked: &Baked, folder: &Path, json: bool) -> Result<(), Failure> {
+    #[derive(Serialize)]
+    struct Report<'a> {
+        #[serde(flatten)]
+        figures: Figures<'a>,
+        files: std::collections::BTreeMap<&'a str, usize>,
+        warnings: &'a [String],
+    }
+    let files = baked.files().map(|(name, bytes)| (name, bytes.len())).collect();
+    let report = Report { figures: Figures::new(baked.bake()), files, warnings: baked.warnings() };
+    if json {
+        return output::print_json(&report);
+    }
+    let (count, bytes) = (report.files.len(), grouped(report.files.values().sum::<usize>()));
+    let folder = output::printable(&folder.display().to_string());
+    output::print(&format!(
+        "Baked {count} files, {bytes} bytes, to {folder}\n{}",
+        report.figures.table()
+    ))
+}

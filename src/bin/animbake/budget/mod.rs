@@ -1,0 +1,10 @@
+//! `animbake budget`.
+
+use crate::failure::Failure;
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: Args) -> Result<(), Failure> {
+    Err(Failure::new(animbake::ErrorKind::Usage, "budget is not supported"))
+}

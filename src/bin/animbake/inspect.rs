@@ -1,0 +1,185 @@
+//! `animbake inspect MODEL|DIR`.
+
+use std::path::{Path, PathBuf};
+
+use animbake::{Bake, Character, Clip, Model, Options, Summary};
+use serde_json::json;
+
+use crate::bake::Figures;
+use crate::failure::Failure;
+use crate::output::{self, grouped, table};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  animbake inspect hero.glb\n  animbake inspect baked/ --json")]
+pub struct Args {
+    /// A model's file or a bake's folder
+    #[arg(value_name = "MODEL|DIR")]
+    path: PathBuf,
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Result<(), Failure> {
+    if args.path.is_dir() { bake(&args.path, args.json) } else { model(&args.path, args.json) }
+}
+
+fn model(path: &Path, json: bool) -> Result<(), Failure> {
+    let model = Model::open(path)?;
+    let summary = model.summary();
+    summary.warnings.iter().for_each(|text| output::warn(text));
+    // A clip library, or a model that needs flags to fit, is still worth listing.
+    let baked = animbake::bake(&model, &Options::new());
+    let figures = baked.as_ref().map(|baked| Figures::new(baked.bake()));
+    if json {
+        let mut report = json!(summary);
+        (report["bake"], report["bake_error"]) =
+            (json!(figures.as_ref().ok()), json!(figures.err().map(ToString::to_string)));
+        return output::print_json(&report);
+    }
+    let weight =
+        figures.map_or_else(|error| format!("  would fail: {error}"), |figures| figures.table());
+    output::print(&format!("{}\nA bake with no flags\n{weight}", model_lists(&summary)))
+}
+
+fn rate(fps: Option<f64>) -> String {
+    fps.map_or("-".into(), |fps| format!("{} fps", (fps * 100.0).round() / 100.0))
+}
+
+fn yes_or_no(value: bool) -> String {
+    if value { "yes" } else { "no" }.into()
+}
+
+fn headed<const N: usize>(
+    title: &str,
+    heads: [&str; N],
+    rows: impl ExactSizeIterator<Item = [String; N]>,
+) -> String {
+    let count = rows.len();
+    let heads = (count > 0).then(|| heads.map(str::to_owned));
+    format!("{title} ({count})\n{}", table(heads.into_iter().chain(rows)))
+}
+
+/// Indents each joint under its parent, and adds a remark.
+fn tree<'a>(joints: impl ExactSizeIterator<Item = (&'a str, Option<usize>, &'a str)>) -> String {
+    let (count, mut depths) = (joints.len(), Vec::new());
+    let rows = joints.map(|(name, parent, remark)| {
+        let depth = parent.map_or(0, |parent| depths[parent] + 1);
+        depths.push(depth);
+        [" ".repeat(usize::min(depth, 24)) + name, remark.into()]
+    });
+    format!("Joints ({count})\n{}", table(rows))
+}
+
+fn model_lists(summary: &Summary) -> String {
+    let clips = summary.clips.iter().map(|clip| {
+        [
+            clip.name.clone(),
+            format!("{:.3} s", clip.duration),
+            rate(clip.keyed_fps),
+            yes_or_no(clip.closes),
+        ]
+    });
+    let joints = summary.joints.iter().map(|joint| {
+        (joint.name.as_str(), joint.parent, if joint.weighted { "" } else { "no weights" })
+    });
+    let parts = summary.parts.iter().map(|part| {
+        [
+            part.name.clone(),
+            grouped(part.vertices),
+            grouped(part.triangles),
+            grouped(part.morph_targets),
+            yes_or_no(part.skinned),
+        ]
+    });
+    let clips = headed("Clips", ["name", "duration", "keyed at", "loop closes"], clips);
+    [
+        clips,
+        tree(joints),
+        headed("Parts", ["name", "vertices", "triangles", "morph targets", "skinned"], parts),
+    ]
+    .join("\n")
+}
+
+fn bake(folder: &Path, json: bool) -> Result<(), Failure> {
+    let bake = Bake::open(folder)?;
+    let masks: Vec<&str> = bake.masks().collect();
+    let targets: Vec<&str> = bake.morph_targets().iter().map(|target| target.name()).collect();
+    if json {
+        let clip = |clip: &Clip| {
+            json!({"name": clip.name(), "duration": clip.duration(), "keyed_fps": clip.keyed_fps(), "closes": clip.closes(),
+                "rows": clip.rows(), "loop": clip.loops(), "root_motion": clip.has_root_motion(), "events": clip.events(), "error": clip.error()})
+        };
+        let character = |one: &Character| json!({"name": one.name(), "parts": one.parts(), "variants": one.variants(), "triangles": triangles(one)});
+        let joints = bake.joints().iter().map(|joint| json!({"name": joint.name(), "parent": joint.parent(), "socket": joint.is_socket()}));
+        return output::print_json(&json!({
+            "clips": Vec::from_iter(bake.clips().iter().map(clip)),
+            "joints": Vec::from_iter(joints),
+            "characters": Vec::from_iter(bake.characters().iter().map(character)),
+            "masks": masks,
+            "morph_targets": targets,
+            "bake": Figures::new(&bake),
+        }));
+    }
+    let heads = ["name", "duration", "keyed at", "loop closes", "rows", "between, direct", ""];
+    let joints = bake
+        .joints()
+        .iter()
+        .map(|joint| (joint.name(), joint.parent(), if joint.is_socket() { "socket" } else { "" }));
+    let mut sections =
+        vec![headed("Clips", heads, bake.clips().iter().map(clip_row)), tree(joints)];
+    let named = [("Masks", masks), ("Morph targets", targets)]
+        .into_iter()
+        .filter(|(_, names)| !names.is_empty());
+    sections.extend(named.map(|(title, names)| {
+        format!("{title} ({})\n{}", names.len(), table([[names.join(", ")]]))
+    }));
+    sections.extend(bake.characters().iter().map(character_lines));
+    output::print(&format!("{}\nThe bake\n{}", sections.join("\n"), Figures::new(&bake).table()))
+}
+
+fn clip_row(clip: &Clip) -> [String; 7] {
+    let traits = [(!clip.loops(), "once"), (clip.has_root_motion(), "root motion")]
+        .into_iter()
+        .filter(|(has, _)| *has);
+    let events = clip.events().iter().map(|event| format!("{} at {} s", event.name, event.time));
+    let remarks: Vec<String> = traits.map(|(_, name)| name.to_owned()).chain(events).collect();
+    let (duration, error) = (
+        format!("{:.3} s", clip.duration()),
+        format!("{:.3} mm", clip.error().direct.between.millimetres),
+    );
+    [
+        clip.name().into(),
+        duration,
+        rate(clip.keyed_fps()),
+        yes_or_no(clip.closes()),
+        grouped(clip.rows()),
+        error,
+        remarks.join(", "),
+    ]
+}
+
+fn triangles(character: &Character) -> Vec<usize> {
+    character
+        .lods()
+        .iter()
+        .map(|lod| lod.primitives.iter().map(|primitive| primitive.indices.len() / 3).sum())
+        .collect()
+}
+
+fn character_lines(character: &Character) -> String {
+    let lists = [("parts", character.parts()), ("variants", character.variants())]
+        .into_iter()
+        .filter(|(_, names)| !names.is_empty());
+    let levels = character.lods().iter().zip(triangles(character)).enumerate();
+    let levels = levels.map(|(level, (lod, count))| {
+        [
+            format!("LOD {level}"),
+            format!("{} triangles, {:.1} mm off", grouped(count), lod.error * 1000.0),
+        ]
+    });
+    let rows = lists
+        .map(|(label, names)| [label.into(), names.join(", ")])
+        .chain([["draws".into(), grouped(character.materials().len())]]);
+    format!("Character {:?}\n{}", character.name(), table(rows.chain(levels)))
+}

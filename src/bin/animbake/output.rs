@@ -1,0 +1,86 @@
+//! Reports to standard output, warnings to standard error, and files that the user names.
+
+use std::io::Write;
+use std::path::Path;
+
+use animbake::{Deviation, ErrorKind, Errors};
+
+use crate::failure::Failure;
+
+/// Escapes the characters that a terminal would obey.
+pub fn printable(text: &str) -> String {
+    text.chars()
+        .map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() })
+        .collect()
+}
+
+/// A reader that has gone, as `head` does, is no failure.
+pub fn print(text: &str) -> Result<(), Failure> {
+    match writeln!(std::io::stdout(), "{}", text.trim_end()) {
+        Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(Failure::new(ErrorKind::Input, format_args!("cannot write the report: {cause}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn print_json(report: &impl serde::Serialize) -> Result<(), Failure> {
+    print(
+        &serde_json::to_string_pretty(report)
+            .map_err(|cause| Failure::new(ErrorKind::Input, cause))?,
+    )
+}
+
+pub fn warn(text: &str) {
+    let _ = writeln!(std::io::stderr(), "warning: {}", printable(text));
+}
+
+/// Writes a file, and the folders above it.
+pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    let written =
+        std::fs::create_dir_all(path.with_file_name("")).and_then(|()| std::fs::write(path, bytes));
+    written.map_err(|cause| Failure::in_file(path, format_args!("cannot be written: {cause}")))
+}
+
+/// Lines up rows of cells. Cells may hold names from users' files.
+pub fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> String {
+    let rows: Vec<[String; N]> =
+        rows.into_iter().map(|row| row.map(|cell| printable(&cell))).collect();
+    let widths: [usize; N] = std::array::from_fn(|column| {
+        rows.iter().map(|row| row[column].chars().count().min(60)).max().unwrap_or(0)
+    });
+    let line = |row: &[String; N]| {
+        let cells: String =
+            row.iter().zip(widths).map(|(cell, width)| format!("  {cell:width$}")).collect();
+        format!("{}\n", cells.trim_end())
+    };
+    rows.iter().map(line).collect()
+}
+
+/// Writes a count with commas between its thousands.
+pub fn grouped(count: impl ToString) -> String {
+    let digits = count.to_string();
+    let thousands: Vec<_> =
+        digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    thousands.join(",")
+}
+
+pub fn deviation_row(label: &str, worst: &Deviation) -> [String; 3] {
+    let place = format!("{:?} at {:.3} s, joint {:?}", worst.clip, worst.time, worst.joint);
+    [
+        label.into(),
+        format!("{:.3} mm", worst.millimetres),
+        if worst.millimetres > 0.0 { place } else { String::new() },
+    ]
+}
+
+pub fn error_rows(errors: &Errors) -> [[String; 3]; 3] {
+    let on_frames = [&errors.pose_pass.frames, &errors.direct.frames]
+        .into_iter()
+        .max_by(|a, b| a.millimetres.total_cmp(&b.millimetres));
+    [
+        deviation_row("error on frames", on_frames.unwrap_or(&errors.direct.frames)),
+        deviation_row("between, direct", &errors.direct.between),
+        deviation_row("between, pose pass", &errors.pose_pass.between),
+    ]
+}

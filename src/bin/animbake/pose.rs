@@ -1,0 +1,159 @@
+//! `animbake pose DIR --clip NAME --time T -o FILE`.
+
+use std::path::{Path, PathBuf};
+
+use animbake::{Bake, Character, Clip, Playback, Pose, Repeat, Track};
+use glam::{Quat, Vec3};
+
+use crate::failure::Failure;
+use crate::lookup;
+use crate::output;
+
+const EXAMPLES: &str = "\
+Examples:
+  animbake pose baked/ --clip walk --time 0.4 -o walk.obj
+  animbake pose baked/ --clip walk --time 0.4 --blend run --blend-time 0.2 --weight 0.5 -o mix.glb";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+pub struct Args {
+    /// The bake's folder
+    dir: PathBuf,
+    /// The clip's name, or else its index
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    clip: String,
+    /// Seconds into the clip, clamped to it
+    #[arg(long, value_name = "T", default_value_t = 0.0, value_parser = seconds)]
+    time: f64,
+    /// The file to write
+    #[arg(short, long, value_name = "FILE.obj|.glb", value_parser = mesh_path)]
+    output: PathBuf,
+    /// A second clip to mix in
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    blend: Option<String>,
+    /// Seconds into the second clip
+    #[arg(long, value_name = "T", default_value_t = 0.0, value_parser = seconds, requires = "blend")]
+    blend_time: f64,
+    /// The second clip's weight, from 0 to 1
+    #[arg(long, value_name = "W", default_value_t = 0.5, value_parser = weight, requires = "blend")]
+    weight: f32,
+    /// Use the vertex-only maths instead of the pose pass
+    #[arg(long)]
+    direct: bool,
+    /// Leave root motion out
+    #[arg(long)]
+    in_place: bool,
+    /// Which character of a shared bake [default: the first]
+    #[arg(long, value_name = "NAME")]
+    character: Option<String>,
+}
+
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|time: &f64| time.is_finite()).ok_or("give a number of seconds")
+}
+
+fn weight(text: &str) -> Result<f32, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|weight| (0.0..=1.0).contains(weight))
+        .ok_or("give a number from 0 to 1")
+}
+
+fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+fn mesh_path(text: &str) -> Result<PathBuf, &'static str> {
+    Some(PathBuf::from(text))
+        .filter(|path| has_extension(path, "obj") || has_extension(path, "glb"))
+        .ok_or("the name must end in .obj or .glb")
+}
+
+pub fn run(args: Args) -> Result<(), Failure> {
+    let bake = Bake::open(&args.dir)?;
+    check_outside_bake(&args, &bake)?;
+    let about = |failure: Failure| failure.about(&args.dir);
+    let index = args
+        .character
+        .as_deref()
+        .map_or(Ok(0), |name| lookup::character(&bake, name))
+        .map_err(about)?;
+    let character = &bake.characters()[index];
+    let first = (lookup::clip(&bake, character, &args.clip).map_err(about)?, args.time);
+    let second = args
+        .blend
+        .as_deref()
+        .map(|name| lookup::clip(&bake, character, name))
+        .transpose()
+        .map_err(about)?;
+    // Each track covers its stretch of the clip in one second, which gives the root motion too.
+    let track = |(clip, time): (&Clip, f64)| {
+        Track::new(clip).repeat(Repeat::Once).speed(time.clamp(0.0, clip.duration()))
+    };
+    let playback = second.into_iter().fold(Playback::new(track(first)), |playback, clip| {
+        playback.blend(track((clip, args.blend_time)), args.weight)
+    });
+
+    let mut pose = Pose::new();
+    if args.direct {
+        bake.direct(&playback, 1.0, &mut pose)
+    } else {
+        bake.pose(&playback, 1.0, &mut pose)
+    }
+    let (mut positions, mut normals, mut tangents) = (
+        character.positions().to_vec(),
+        character.normals().to_vec(),
+        character.tangents().to_vec(),
+    );
+    bake.skin(&pose, index, &mut positions, &mut normals, &mut tangents)?;
+    if !args.in_place {
+        let motion = bake.root_motion(&playback, 0.0, 1.0);
+        let turn = |vector: &[f32]| Quat::from_rotation_y(motion.yaw) * Vec3::from_slice(vector);
+        positions.iter_mut().for_each(|position| {
+            *position = (turn(position) + Vec3::from(motion.translation)).into()
+        });
+        normals.iter_mut().for_each(|normal| *normal = turn(normal).into());
+        tangents.iter_mut().for_each(|tangent| *tangent = turn(tangent).extend(tangent[3]).into());
+    }
+    let as_glb = has_extension(&args.output, "glb");
+    let bytes = if as_glb {
+        character.posed_glb(&positions, &normals, &tangents)?
+    } else {
+        obj(character, &positions, &normals).into_bytes()
+    };
+    output::write_file(&args.output, &bytes)
+}
+
+fn check_outside_bake(args: &Args, bake: &Bake) -> Result<(), Failure> {
+    let same_folder =
+        args.output.with_file_name(".").canonicalize().ok() == args.dir.canonicalize().ok();
+    if same_folder
+        && std::fs::read(&args.output)
+            .is_ok_and(|bytes| bake.characters().iter().any(|one| one.glb() == bytes))
+    {
+        return Err(Failure::in_file(&args.output, "is the bake's own mesh")
+            .help("write the pose to another file"));
+    }
+    Ok(())
+}
+
+fn obj(character: &Character, positions: &[[f32; 3]], normals: &[[f32; 3]]) -> String {
+    let mut lines: Vec<String> =
+        positions.iter().map(|[x, y, z]| format!("v {x} {y} {z}\n")).collect();
+    lines.extend(character.uvs().iter().map(|[u, v]| format!("vt {u} {}\n", 1.0 - v)));
+    lines.extend(normals.iter().map(|[x, y, z]| format!("vn {x} {y} {z}\n")));
+    for primitive in &character.lods()[0].primitives {
+        lines.push(format!("g material_{}\n", primitive.material));
+        let faces = character.indices()
+            [primitive.indices.start as usize..primitive.indices.end as usize]
+            .as_chunks::<3>()
+            .0;
+        lines.extend(
+            faces
+                .iter()
+                .map(|face| face.map(|index| index + 1))
+                .map(|[a, b, c]| format!("f {a}/{a}/{a} {b}/{b}/{b} {c}/{c}/{c}\n")),
+        );
+    }
+    lines.concat()
+}

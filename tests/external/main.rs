@@ -1,0 +1,16 @@
+//! Tests that need something from outside the repository. One that lacks it shows as ignored,
+//! unless `ANIMBAKE_REQUIRE_ALL` is set, as it is in CI: then it fails.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod engines;
+mod looks;
+mod needs;
+mod viewer;
+mod web;
+
+fn main() {
+    let trials = [engines::trials(), looks::trials(), viewer::trials(), web::trials()];
+    let arguments = libtest_mimic::Arguments::from_args();
+    libtest_mimic::run(&arguments, trials.into_iter().flatten().collect()).exit();
+}
