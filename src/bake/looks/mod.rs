@@ -1,15 +1,29 @@
 //! Texture atlases and alternative skins.
 
-use crate::error::{Result, ensure};
-use crate::model::Prepared;
+mod atlas;
+mod layer;
+mod look;
+mod merge;
+mod pack;
+mod paint;
+mod picture;
+mod sheet;
+mod variants;
+
+use crate::error::Result;
+use crate::model::{Prepared, warning};
 use crate::options::Settings;
 
 /// Applies `atlas` and `variant` to each character's materials and UVs. Vertices keep their order.
 /// Returns the names of each character's variants.
 pub(super) fn dress(characters: &mut [Prepared], settings: &Settings) -> Result<Vec<Vec<String>>> {
-    ensure!(
-        settings.atlas != Some(true) && settings.variant.is_empty(),
-        "atlases and variants are not supported"
-    );
-    Ok(vec![Vec::new(); characters.len()])
+    let wanted = variants::assign(characters, &settings.variant)?;
+    for (character, variants) in characters.iter_mut().zip(&wanted) {
+        variants::add(character, variants).map_err(|error| error.in_file(&character.path))?;
+        if settings.atlas == Some(true) {
+            let notes = merge::materials(&mut character.scene, settings.texture_limit())?;
+            character.warnings.extend(notes.iter().map(|note| warning(&character.path, note)));
+        }
+    }
+    Ok(wanted.into_iter().map(|variants| variants.into_keys().map(Into::into).collect()).collect())
 }
