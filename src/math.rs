@@ -35,6 +35,16 @@ const SERIES: [(f64, f64); 40] = {
     series
 };
 
+/// The inverse, unless the matrix flattens space.
+#[cfg(feature = "bake")]
+pub(crate) fn invert(affine: glam::DAffine3) -> Option<glam::DAffine3> {
+    let m = affine.matrix3;
+    let volume = m.x_axis.length() * m.y_axis.length() * m.z_axis.length();
+    (m.determinant().abs() > 1e-9 * volume)
+        .then(|| affine.inverse())
+        .filter(|inverse| inverse.is_finite())
+}
+
 #[cfg(test)]
 mod tests {
     #[test]

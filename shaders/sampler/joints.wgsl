@@ -37,35 +37,35 @@ fn ab_mix_keys(a: AbKey, b: AbKey, t: f32) -> AbKey {
     return AbKey(mix(a.place, b.place, t), normalize(mix(a.rotation, near, t)), mix(a.head, b.head, t), mix(a.tail, b.tail, t));
 }
 
-fn ab_rotate(q: vec4<f32>, v: vec3<f32>) -> vec3<f32> {
-    return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v);
-}
-
 fn ab_multiply(a: vec4<f32>, b: vec4<f32>) -> vec4<f32> {
     return vec4<f32>(a.w * b.xyz + b.w * a.xyz + cross(a.xyz, b.xyz), a.w * b.w - dot(a.xyz, b.xyz));
 }
 
-// The matrix that takes the static mesh to where a joint's key puts it.
-fn ab_matrix(positions: texture_2d<u32>, rig: AbRig, bind: AbRange, key: AbKey, joint: u32) -> mat4x3<f32> {
-    let pivot = ab_ranged(rig.encoding, bind, textureLoad(positions, vec2<i32>(i32(joint), 0), 0)).xyz;
-    let q = key.rotation;
+fn ab_turn(q: vec4<f32>) -> mat3x3<f32> {
     let d = q.xyz * 2.0;
-    var axes = mat3x3<f32>(
+    return mat3x3<f32>(
         vec3<f32>(1.0 - q.y * d.y - q.z * d.z, q.x * d.y + q.w * d.z, q.x * d.z - q.w * d.y),
         vec3<f32>(q.x * d.y - q.w * d.z, 1.0 - q.x * d.x - q.z * d.z, q.y * d.z + q.w * d.x),
         vec3<f32>(q.x * d.z + q.w * d.y, q.y * d.z - q.w * d.x, 1.0 - q.x * d.x - q.y * d.y),
     );
+}
+
+// Scale and stretch together.
+fn ab_before_rotation(key: AbKey) -> mat3x3<f32> {
     let scale = key.place.w;
-    if rig.stretched {
-        axes = axes * mat3x3<f32>(
-            vec3<f32>(scale + key.head.x, key.head.y, key.head.z),
-            vec3<f32>(key.head.w, scale + key.tail.x, key.tail.y),
-            vec3<f32>(key.tail.z, key.tail.w, scale - key.head.x - key.tail.x),
-        );
-    } else {
-        axes = axes * scale;
-    }
-    return mat4x3<f32>(axes[0], axes[1], axes[2], key.place.xyz - axes * pivot);
+    return mat3x3<f32>(
+        vec3<f32>(scale + key.head.x, key.head.y, key.head.z),
+        vec3<f32>(key.head.w, scale + key.tail.x, key.tail.y),
+        vec3<f32>(key.tail.z, key.tail.w, scale - key.head.x - key.tail.x),
+    );
+}
+
+// The matrix that takes the static mesh to where a joint with these axes and this position puts it.
+fn ab_about_pivot(
+    positions: texture_2d<u32>, rig: AbRig, bind: AbRange, joint: u32, axes: mat3x3<f32>, position: vec3<f32>,
+) -> mat4x3<f32> {
+    let pivot = ab_ranged(rig.encoding, bind, textureLoad(positions, vec2<i32>(i32(joint), 0), 0)).xyz;
+    return mat4x3<f32>(axes[0], axes[1], axes[2], position - axes * pivot);
 }
 
 fn ab_direct_key(
@@ -87,5 +87,11 @@ fn ab_direct_matrix(
     if tracks.fade < 1.0 {
         key = ab_mix_keys(ab_direct_key(positions, rotations, weights, stretch, rig, tracks.previous, joint), key, tracks.fade);
     }
-    return ab_matrix(positions, rig, bind, key, joint);
+    var axes = ab_turn(key.rotation);
+    if rig.stretched {
+        axes = axes * ab_before_rotation(key);
+    } else {
+        axes = axes * key.place.w;
+    }
+    return ab_about_pivot(positions, rig, bind, joint, axes, key.place.xyz);
 }

@@ -1,13 +1,25 @@
 // ---- The pose pass: joints once per instance, then skinning from a palette ----
 
-// A joint in its parent's frame.
+// A parent's scale at or below this makes its children's relative transforms noise.
+const AB_LEAST_SCALE: f32 = 0.03125;
+
+// A joint in its parent's frame. Each matrix has the stretch before the rotation, then the offset.
 struct AbLocal {
-    // Its `place` has the offset as it is in the model, and the joint's own scale.
-    key: AbKey,
-    // The same over the parent's scale, which is how it was authored.
-    relative: vec4<f32>,
-    // The parent's smallest scale in the rows that went in. Near zero, `relative` is noise.
+    rotation: vec4<f32>,
+    // As they are in the model.
+    absolute: mat4x3<f32>,
+    // With the parent's scale and stretch taken out, which is how they were authored.
+    relative: mat4x3<f32>,
+    // The parent's smallest scale along any axis, in the rows that went in.
     least: f32,
+}
+
+fn ab_affine(axes: mat3x3<f32>, offset: vec3<f32>) -> mat4x3<f32> {
+    return mat4x3<f32>(axes[0], axes[1], axes[2], offset);
+}
+
+fn ab_axes(m: mat4x3<f32>) -> mat3x3<f32> {
+    return mat3x3<f32>(m[0], m[1], m[2]);
 }
 
 // sin(t * angle) / sin(angle) as a power series, since a GPU's sine can be off by 2^-11.
@@ -25,25 +37,34 @@ fn ab_slerp(a: vec4<f32>, b: vec4<f32>, t: f32) -> vec4<f32> {
 }
 
 fn ab_mix_locals(a: AbLocal, b: AbLocal, t: f32) -> AbLocal {
-    let rotation = ab_slerp(a.key.rotation, b.key.rotation, t);
-    let key = AbKey(mix(a.key.place, b.key.place, t), rotation, mix(a.key.head, b.key.head, t), mix(a.key.tail, b.key.tail, t));
-    return AbLocal(key, mix(a.relative, b.relative, t), min(a.least, b.least));
+    return AbLocal(
+        ab_slerp(a.rotation, b.rotation, t),
+        a.absolute * (1.0 - t) + b.absolute * t,
+        a.relative * (1.0 - t) + b.relative * t,
+        min(a.least, b.least),
+    );
 }
 
 fn ab_row_local(
     positions: texture_2d<u32>, rotations: texture_2d<u32>, weights: texture_2d<u32>, stretch: texture_2d<u32>,
     rig: AbRig, cursor: AbCursor, ahead: u32, joint: u32, parent: u32,
 ) -> AbLocal {
-    var key = ab_key(positions, rotations, weights, stretch, rig, cursor, ahead, joint);
-    var scale = 1.0;
-    if parent != 0xffffu {
-        let above = ab_key(positions, rotations, weights, stretch, rig, cursor, ahead, parent);
-        let back = vec4<f32>(-above.rotation.xyz, above.rotation.w);
-        key.place = vec4<f32>(ab_rotate(back, key.place.xyz - above.place.xyz), key.place.w);
-        key.rotation = ab_multiply(back, key.rotation);
-        scale = above.place.w;
+    let key = ab_key(positions, rotations, weights, stretch, rig, cursor, ahead, joint);
+    let own = ab_before_rotation(key);
+    if parent == 0xffffu {
+        let root = ab_affine(own, key.place.xyz);
+        return AbLocal(key.rotation, root, root, 1.0);
     }
-    return AbLocal(key, key.place / max(scale, 0.03125), scale);
+    let above = ab_key(positions, rotations, weights, stretch, rig, cursor, ahead, parent);
+    let rotation = ab_multiply(vec4<f32>(-above.rotation.xyz, above.rotation.w), key.rotation);
+    let offset = (key.place.xyz - above.place.xyz) * ab_turn(above.rotation);
+    let s = ab_before_rotation(above);
+    let c = mat3x3<f32>(cross(s[1], s[2]), cross(s[2], s[0]), cross(s[0], s[1]));
+    let volume = dot(s[0], c[0]);
+    let least = abs(volume) / max(sqrt((dot(c[0], c[0]) + dot(c[1], c[1]) + dot(c[2], c[2])) / 3.0), 1e-20);
+    let undone = transpose(c) * (1.0 / select(1.0, volume, least > AB_LEAST_SCALE));
+    let turn = ab_turn(rotation);
+    return AbLocal(rotation, ab_affine(own, offset), ab_affine(transpose(turn) * undone * turn * own, undone * offset), least);
 }
 
 fn ab_local(
@@ -72,9 +93,10 @@ fn animbake_pose(
     let rig = ab_rig(weights);
     let tracks = ab_mix(weights, playback, clock, playback.layer_weight);
     let records = ab_joint_record(weights, 0u);
-    // In the frame of the ancestor reached, the joint is at `pose.place + scaled * its scale`.
-    var pose = AbKey(vec4<f32>(0.0), vec4<f32>(0.0, 0.0, 0.0, 1.0), vec4<f32>(0.0), vec4<f32>(0.0));
-    var scaled = vec4<f32>(0.0, 0.0, 0.0, 1.0);
+    // The joint's transform is the ancestor's rotation times `turned`, plus its whole matrix times
+    // `scaled`. Only under a scale near zero does anything move from the second to the first.
+    var turned = mat4x3<f32>();
+    var scaled = ab_affine(ab_turn(vec4<f32>(0.0, 0.0, 0.0, 1.0)), vec3<f32>(0.0));
     var at = joint;
     for (var depth = 0u; depth < rig.joints && at != 0xffffu; depth += 1u) {
         let record = ab_words(weights, records + 7u * at);
@@ -86,25 +108,20 @@ fn animbake_pose(
         if layer_weight > 0.0 {
             local = ab_mix_locals(local, ab_local(positions, rotations, weights, stretch, rig, tracks.layer, at, record.x), layer_weight);
         }
-        if depth == 0u {
-            pose.head = local.key.head;
-            pose.tail = local.key.tail;
-        }
-        let turn = local.key.rotation;
-        pose.rotation = ab_multiply(turn, pose.rotation);
-        pose.place = vec4<f32>(ab_rotate(turn, pose.place.xyz), pose.place.w);
-        scaled = vec4<f32>(ab_rotate(turn, scaled.xyz), scaled.w);
-        if !rig.stretched && local.least > 0.03125 {
-            scaled = scaled * local.relative.w + vec4<f32>(local.relative.xyz, 0.0);
+        let turn = ab_turn(local.rotation);
+        if local.least > AB_LEAST_SCALE {
+            turned = turn * turned;
+            scaled = turn * ab_axes(local.relative) * scaled;
+            scaled[3] += local.relative[3];
         } else {
-            pose.place += scaled * local.key.place.w + vec4<f32>(local.key.place.xyz, 0.0);
-            scaled = vec4<f32>(0.0);
+            turned = turn * (turned + ab_axes(local.absolute) * scaled);
+            turned[3] += local.absolute[3];
+            scaled = mat4x3<f32>();
         }
         at = record.x;
     }
-    pose.place += scaled;
-    pose.rotation = normalize(pose.rotation);
-    return ab_matrix(positions, rig, ab_range(weights, 4u), pose, joint);
+    let posed = turned + scaled;
+    return ab_about_pivot(positions, rig, ab_range(weights, 4u), joint, ab_axes(posed), posed[3]);
 }
 
 // The weights of the four morph targets from `4 * group` on, layer included.

@@ -2,7 +2,7 @@
 //
 // Every texture is read as unsigned integers. `weights` also holds the clip table, so nothing else
 // has to be uploaded. Where a bake has no `stretch` or `morphs`, pass `weights` in their place.
-// Names that start with `animbake_`, `Animbake` or `ANIMBAKE_` are stable; `ab_` and `Ab` are not.
+// Names that start with `animbake_`, `Animbake` or `ANIMBAKE_` are stable; the rest are not.
 
 const ANIMBAKE_LOOP: u32 = 0u;
 const ANIMBAKE_ONCE: u32 = 1u;

@@ -2,11 +2,12 @@
 
 use glam::{DAffine3, DQuat};
 
-use super::rest::{Rest, invert, nearest_rotation};
+use super::rest::{Rest, nearest_rotation};
 use crate::error::Result;
 use crate::limits;
+use crate::math::invert;
 use crate::model::find_node;
-use crate::source::{Part, Poser, Scene, Skin};
+use crate::source::{Part, Poser, Primitive, Scene, Skin};
 
 /// The name of the column that holds whatever never moves.
 pub(super) const STILL: &str = "(still)";
@@ -47,7 +48,7 @@ struct Builder<'a> {
     size: f64,
     rest: Rest,
     moving: Vec<bool>,
-    /// For each node, its bind transform where a skin gives one.
+    /// For each node, its bind transform where a skin weighs on it.
     binds: Vec<Option<DAffine3>>,
     list: Vec<Column>,
     /// The columns of each node, and last those with no node.
@@ -67,17 +68,7 @@ impl Columns {
             list: Vec::new(),
             of_node: vec![Vec::new(); count + 1],
         };
-        let skinned: Vec<_> = scene
-            .parts
-            .iter()
-            .map(|part| part.skin.map(|skin| builder.skinned(part, &scene.skins[skin])))
-            .collect();
-        let placements = scene
-            .parts
-            .iter()
-            .zip(skinned)
-            .map(|(part, skinned)| skinned.unwrap_or_else(|| builder.rigid(part)))
-            .collect();
+        let placements = builder.place_parts();
         for socket in sockets {
             let column = builder.carrier(find_node(scene, socket)?);
             builder.list[column].socket = true;
@@ -93,46 +84,59 @@ impl Columns {
 }
 
 impl Builder<'_> {
-    /// Skins that share a joint agree on its bind pose. Any other stands where its top joint rests.
-    fn bind_space(&self, skin: &Skin) -> DAffine3 {
-        let usable = skin
-            .joints
+    /// Skins come first, so that props ride their joints' bind poses.
+    fn place_parts(&mut self) -> Vec<Placement> {
+        let scene = self.scene;
+        let skins = scene
+            .skins
             .iter()
-            .zip(&skin.inverse_binds)
-            .filter(|(_, inverse)| invert(**inverse).is_some());
-        let anchor = usable.min_by_key(|(node, _)| {
-            (self.binds[**node].is_none(), self.scene.lineage(**node).count())
-        });
-        anchor.map_or(DAffine3::IDENTITY, |(&node, &inverse)| {
-            self.binds[node].unwrap_or(self.rest.worlds[node]) * inverse
-        })
+            .zip(scene.weighted_by_skin())
+            .zip(scene.bind_spaces(&self.rest.worlds));
+        let skins: Vec<_> =
+            skins.map(|((skin, weighted), space)| self.bind_skin(skin, &weighted, space)).collect();
+        let still = scene.bind_spaces(&Poser::at_rest(scene).worlds);
+        let place = |part: &Part| {
+            let Some(skin) = part.skin else { return self.rigid(part) };
+            let weightless = |primitive: &Primitive| {
+                (0..primitive.positions.len()).any(|v| primitive.influences_of(v).next().is_none())
+            };
+            let loose = part.primitives.iter().any(|primitive| weightless(primitive));
+            let (matrix, joints) = skins[skin].clone();
+            Placement {
+                matrix,
+                joints,
+                rigid: loose.then(|| (self.column(None, DAffine3::IDENTITY), still[skin])),
+            }
+        };
+        scene.parts.iter().map(place).collect()
     }
 
-    fn skinned(&mut self, part: &Part, skin: &Skin) -> Placement {
-        let matrix = self.bind_space(skin);
-        let back = invert(matrix).unwrap_or_default();
-        let mut weighted = vec![false; skin.joints.len()];
-        let mut loose = false;
-        for primitive in &part.primitives {
-            for vertex in 0..primitive.positions.len() {
-                loose |= primitive
-                    .influences_of(vertex)
-                    .map(|by| weighted[by.joint as usize] = true)
-                    .count()
-                    == 0;
-            }
+    /// Returns the skin's bind space and its joints' columns. Skins that share a joint agree on its
+    /// bind pose; any other stays in its `own` space.
+    fn bind_skin(
+        &mut self,
+        skin: &Skin,
+        weighted: &[bool],
+        own: DAffine3,
+    ) -> (DAffine3, Vec<usize>) {
+        let used = || {
+            (0..weighted.len())
+                .filter(|&joint| weighted[joint])
+                .map(|joint| (joint, skin.joints[joint], skin.inverse_binds[joint]))
+        };
+        let shared =
+            used().filter_map(|(_, node, inverse)| Some((node, self.binds[node]? * inverse)));
+        let shared = shared
+            .filter(|(_, space)| invert(*space).is_some())
+            .min_by_key(|(node, _)| self.scene.lineage(*node).count());
+        let space = shared.map_or(own, |(_, space)| space);
+        let mut joints = vec![0; weighted.len()];
+        for (joint, node, inverse) in used() {
+            let inverse = inverse * space.inverse();
+            self.binds[node] = self.binds[node].or_else(|| invert(inverse));
+            joints[joint] = self.column(Some(node), inverse);
         }
-        let mut joints = vec![0; skin.joints.len()];
-        for (joint, (&node, &inverse)) in skin.joints.iter().zip(&skin.inverse_binds).enumerate() {
-            self.binds[node] = self.binds[node].or_else(|| invert(inverse * back));
-            if weighted[joint] {
-                joints[joint] = self.column(Some(node), inverse * back);
-            }
-        }
-        let rigid = loose.then(|| {
-            (self.column(None, DAffine3::IDENTITY), Poser::at_rest(self.scene).bind_space(skin))
-        });
-        Placement { matrix, joints, rigid }
+        (space, joints)
     }
 
     /// A rigid part rides its nearest moving ancestor.

@@ -72,14 +72,9 @@ impl Flat {
         placed: &mut Vec<Placed>,
     ) {
         let targets = || fates[part.morphs.clone()].iter().zip(&primitive.targets);
-        let (mut positions, mut normals) = (primitive.positions.clone(), primitive.normals.clone());
-        for (fate, deltas) in targets() {
-            let &Fate::Folded(weight) = fate else { continue };
-            for delta in deltas {
-                positions[delta.vertex as usize] += delta.position * weight;
-                normals[delta.vertex as usize] += delta.normal * weight;
-            }
-        }
+        let folded =
+            targets().map(|(fate, _)| if let Fate::Folded(weight) = fate { *weight } else { 0.0 });
+        let (positions, normals) = primitive.morphed(folded);
         let frames =
             [placement.rigid.map_or(placement.matrix, |(_, matrix)| matrix), placement.matrix]
                 .map(Frame::new);

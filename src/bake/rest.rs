@@ -2,6 +2,7 @@
 
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 
+use crate::math::invert;
 use crate::source::{Property, Scene, Trs};
 
 /// The rest pose with every vanishing scale made usable.
@@ -70,15 +71,6 @@ fn usable_scales(scene: &Scene) -> Vec<DVec3> {
         DVec3::select(scale.abs().cmplt(DVec3::splat(1e-12)), DVec3::ONE, scale)
     });
     usable.collect()
-}
-
-/// The inverse, unless the matrix flattens space.
-pub(super) fn invert(affine: DAffine3) -> Option<DAffine3> {
-    let m = affine.matrix3;
-    let volume = m.x_axis.length() * m.y_axis.length() * m.z_axis.length();
-    (m.determinant().abs() > 1e-9 * volume)
-        .then(|| affine.inverse())
-        .filter(|inverse| inverse.is_finite())
 }
 
 /// The rotation nearest to a matrix, or to its negative if it mirrors.

@@ -144,14 +144,16 @@ impl Animation {
         }
     }
 
-    #[inline]
-    pub fn key(&self, clip: &Clip, texel: usize) -> Key {
+    /// Without `STRETCH`, the stretch texture is not read.
+    #[inline(always)]
+    pub fn key<const STRETCH: bool>(&self, clip: &Clip, texel: usize) -> Key {
         let precision = self.manifest.precision;
-        let stretch = self.stretch.as_ref().map_or([Vec4::ZERO; 2], |stretch| {
-            [0, 1].map(|half| {
-                precision.decode_signed(stretch.get(texel * 2 + half)) * clip.stretch_range
-            })
-        });
+        let stretch =
+            self.stretch.as_ref().filter(|_| STRETCH).map_or([Vec4::ZERO; 2], |stretch| {
+                [0, 1].map(|half| {
+                    precision.decode_signed(stretch.get(texel * 2 + half)) * clip.stretch_range
+                })
+            });
         let rotation = precision.decode_signed(self.rotations.get(texel));
         Key {
             place: precision.decode_ranged(&clip.range, self.positions.get(texel)),

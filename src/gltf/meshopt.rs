@@ -163,7 +163,7 @@ mod tests {
             assert_eq!(super::attributes(&packed[1..], 700, 8).unwrap(), vertices.concat());
 
             let indices: Vec<u32> =
-                (0..3000).map(|i| i / 5 + random.u32(..=spread.into())).collect();
+                (0..3000).map(|i| i / 5 + random.u32(..=u32::from(spread))).collect();
             let packed = meshopt::encode_index_buffer(&indices, 1000).unwrap();
             let expected: Vec<u32> = meshopt::decode_index_buffer(&packed, 3000).unwrap();
             assert_eq!(super::triangles(&packed[1..], 1000).unwrap(), expected);

@@ -44,6 +44,20 @@ impl Primitive {
         self.influences[vertex * width..][..width].iter().copied().filter(|i| i.weight > 0.0)
     }
 
+    /// The positions and normals with the morph targets applied at these weights.
+    pub fn morphed(&self, weights: impl Iterator<Item = f32>) -> (Vec<Vec3>, Vec<Vec3>) {
+        let (mut positions, mut normals) = (self.positions.clone(), self.normals.clone());
+        for (deltas, weight) in
+            self.targets.iter().zip(weights).filter(|(_, weight)| *weight != 0.0)
+        {
+            for delta in deltas {
+                positions[delta.vertex as usize] += delta.position * weight;
+                normals[delta.vertex as usize] += delta.normal * weight;
+            }
+        }
+        (positions, normals)
+    }
+
     /// Gives every vertex a unit normal and weights that sum to one. Importers call it last.
     ///
     /// Returns how many vertices had weights that did not sum to one, or none at all.

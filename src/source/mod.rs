@@ -2,6 +2,7 @@
 //!
 //! Everything is in glTF's conventions: right-handed, Y up, metres, counter-clockwise faces.
 
+mod bind;
 mod clip;
 mod material;
 mod mesh;
@@ -101,9 +102,15 @@ impl Scene {
     pub fn size(&self) -> f64 {
         let rest = Poser::at_rest(self);
         let (mut low, mut high) = (DVec3::INFINITY, DVec3::NEG_INFINITY);
+        let spaces = self.bind_spaces(&rest.worlds);
         for (part, primitive) in self.primitives() {
-            for vertex in 0..primitive.positions.len() {
-                let position = rest.place(part, primitive, vertex);
+            let weights = rest.weights[part.morphs.clone()].iter().map(|&weight| weight as f32);
+            for (vertex, stored) in primitive.morphed(weights).0.into_iter().enumerate() {
+                let still =
+                    || spaces[part.skin.unwrap_or_default()].transform_point3(stored.as_dvec3());
+                let position = rest
+                    .carry(part, primitive.influences_of(vertex), stored.as_dvec3())
+                    .unwrap_or_else(still);
                 (low, high) = (low.min(position), high.max(position));
             }
         }
@@ -128,12 +135,8 @@ impl Scene {
     /// For each node, whether it weighs on a skinned vertex.
     pub fn weighted_joints(&self) -> Vec<bool> {
         let mut weighted = vec![false; self.nodes.len()];
-        for (part, primitive) in self.primitives() {
-            let Some(skin) = part.skin else { continue };
-            for influence in primitive.influences.iter().filter(|influence| influence.weight > 0.0)
-            {
-                weighted[self.skins[skin].joints[influence.joint as usize]] = true;
-            }
+        for (skin, used) in self.skins.iter().zip(self.weighted_by_skin()) {
+            skin.joints.iter().zip(used).for_each(|(&node, used)| weighted[node] |= used);
         }
         weighted
     }

@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DQuat, DVec3, DVec4};
 
-use super::{Channel, Clip, Part, Primitive, Property, Scene, Skin, Trs};
+use super::{Channel, Clip, Influence, Part, Property, Scene, Trs};
 
 /// The transforms and morph weights of one scene at one time.
 #[derive(Clone)]
@@ -131,28 +131,21 @@ impl<'a> Poser<'a> {
             && weights.iter().zip(&self.weights).all(|(a, b)| (a - b).abs() <= CLOSE)
     }
 
-    /// Where a stored vertex is now, morph targets left out.
-    pub fn place(&self, part: &Part, primitive: &Primitive, vertex: usize) -> DVec3 {
-        let stored = primitive.positions[vertex].as_dvec3();
+    /// Where a part's stored point is now. `None` for a skinned point with no weights.
+    pub fn carry(
+        &self,
+        part: &Part,
+        influences: impl Iterator<Item = Influence>,
+        stored: DVec3,
+    ) -> Option<DVec3> {
         let Some(skin) = part.skin.map(|skin| &self.scene.skins[skin]) else {
-            return self.worlds[part.node].transform_point3(stored);
+            return Some(self.worlds[part.node].transform_point3(stored));
         };
-        let shares = primitive.influences_of(vertex).map(|influence| {
+        let shares = influences.map(|influence| {
             let joint = influence.joint as usize;
             let local = skin.inverse_binds[joint].transform_point3(stored);
             self.worlds[skin.joints[joint]].transform_point3(local) * f64::from(influence.weight)
         });
-        let still = || self.bind_space(skin).transform_point3(stored);
-        shares.reduce(|sum, share| sum + share).unwrap_or_else(still)
-    }
-
-    /// At rest: from the space that a skin's vertices are stored in to the scene's, going by its
-    /// top joint. A vertex with no weight stays where this puts it.
-    pub fn bind_space(&self, skin: &Skin) -> DAffine3 {
-        let top = (0..skin.joints.len())
-            .min_by_key(|&joint| self.scene.lineage(skin.joints[joint]).count());
-        top.map_or(DAffine3::IDENTITY, |top| {
-            self.worlds[skin.joints[top]] * skin.inverse_binds[top]
-        })
+        shares.reduce(|sum, share| sum + share)
     }
 }

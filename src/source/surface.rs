@@ -51,13 +51,13 @@ impl<'a> Surface<'a> {
                 push_deltas(part, primitive, id - first, &mut cursors, vertex);
             }
         });
-        let rest = Poser::at_rest(scene);
+        let still = std::cell::LazyCell::new(|| scene.bind_spaces(&Poser::at_rest(scene).worlds));
         let entries = carriers.into_iter().map(|carrier| match carrier {
             Carrier::Node(node) => (Some(node), DAffine3::IDENTITY),
             Carrier::Joint { skin, joint } => {
                 (Some(scene.skins[skin].joints[joint]), scene.skins[skin].inverse_binds[joint])
             }
-            Carrier::Still { skin } => (None, rest.bind_space(&scene.skins[skin])),
+            Carrier::Still { skin } => (None, still[skin]),
         });
         Self { scene, entries: entries.collect(), skinner }
     }

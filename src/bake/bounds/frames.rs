@@ -44,11 +44,14 @@ pub(super) fn walk(
     let mut read = |frame: u32| {
         let start = animation.grid.start((clip.first_row + frame) as usize);
         keys.clear();
-        keys.extend((start..start + hulls.len()).map(|texel| animation.key(clip, texel)));
+        keys.extend((start..start + hulls.len()).map(|texel| animation.key::<true>(clip, texel)));
         let samples = animation.manifest.joints.iter().zip(&keys).zip(hulls).zip(&mut limbs).map(
             |(((joint, key), hull), limb)| {
-                let local =
-                    Local::new(*key, joint.parent.map_or(&Key::IDENTITY, |parent| &keys[parent]));
+                let local = Local::new(
+                    *key,
+                    joint.parent.map_or(&Key::IDENTITY, |parent| &keys[parent]),
+                    animation.stretch.is_some(),
+                );
                 limb.include(animation, joint, &local);
                 Sample {
                     local,
@@ -87,12 +90,7 @@ fn between(
     let (mut low, mut high) = (Vec3A::INFINITY, Vec3A::NEG_INFINITY);
     sways.clear();
     for (((joint, hull), a), b) in animation.manifest.joints.iter().zip(hulls).zip(from).zip(to) {
-        let sway = sway(
-            animation,
-            joint.parent.map_or(STEADY, |parent| sways[parent]),
-            &a.local,
-            &b.local,
-        );
+        let sway = sway(joint.parent.map_or(STEADY, |parent| sways[parent]), &a.local, &b.local);
         sways.push(sway);
         let Some(hull) = hull else { continue };
         let room = sway.stray + stray(sway.turn + sway.growth, hull.radius, 0.0) * sway.scale;
@@ -107,35 +105,45 @@ fn stray(pace: f32, length: f32, change: f32) -> f32 {
     (STRAY * pace * (pace * length + 2.0 * change)).min(2.0 * length)
 }
 
-fn sway(animation: &Animation, above: Sway, a: &Local, b: &Local) -> Sway {
-    let (from, to) = (Vec4::from(a.key.rotation), Vec4::from(b.key.rotation));
+fn sway(above: Sway, a: &Local, b: &Local) -> Sway {
+    let (from, to) = (Vec4::from(a.absolute.rotation), Vec4::from(b.absolute.rotation));
     let chord = (from - to).length_squared().min((from + to).length_squared());
     // No less than the angle, which is 4 · asin(half the chord).
     let turn = above.turn + 2.0 * chord.sqrt() * (1.0 + chord / 16.0);
-    let arm = |a: Vec4, b: Vec4| {
-        let (a, b) = (Vec3A::from_vec4(a), Vec3A::from_vec4(b));
-        (a.length_squared().max(b.length_squared()).sqrt(), a.distance(b))
-    };
-    let over = |change: f32, scale: f32| change / scale.max(f32::MIN_POSITIVE);
-    if a.inherits(animation) && b.inherits(animation) {
-        let (length, change) = arm(a.relative, b.relative);
-        let scale = a.relative.w.abs().max(b.relative.w.abs());
-        let growth = above.growth + over((a.relative.w - b.relative.w).abs(), scale);
-        let stray = above.stray + stray(above.turn + above.growth, length, change) * above.scale;
-        return Sway { turn, growth, scale: above.scale * scale, stray };
+    let own = Change::new(&a.absolute, &b.absolute);
+    if !(a.inherits() && b.inherits()) {
+        let stray = above.stray + stray(above.turn, own.length, own.shift);
+        return Sway { turn, growth: own.growth, scale: own.scale, stray };
     }
-    let (length, change) = arm(a.key.place, b.key.place);
-    let scale = magnification(&a.key).max(magnification(&b.key));
-    let grown = Key {
-        place: a.key.place - b.key.place,
-        stretch: [0, 1].map(|half| a.key.stretch[half] - b.key.stretch[half]),
-        ..a.key
-    };
-    Sway {
-        turn,
-        growth: over(magnification(&grown), scale),
-        scale,
-        stray: above.stray + stray(above.turn, length, change),
+    let relative = Change::new(&a.relative, &b.relative);
+    let stray = above.stray
+        + stray(above.turn + above.growth, relative.length, relative.shift) * above.scale;
+    // The direct path goes by the joint's own growth.
+    let growth = (above.growth + relative.growth).max(own.growth);
+    Sway { turn, growth, scale: above.scale * relative.scale, stray }
+}
+
+/// The most that an offset and a scale are over one step, and how much they change.
+struct Change {
+    length: f32,
+    shift: f32,
+    scale: f32,
+    /// Over `scale`.
+    growth: f32,
+}
+
+impl Change {
+    #[inline(always)]
+    fn new(a: &Key, b: &Key) -> Self {
+        let stretch = [a.stretch[0] - b.stretch[0], a.stretch[1] - b.stretch[1]];
+        let difference = Key { place: a.place - b.place, stretch, ..*a };
+        let scale = magnification(a).max(magnification(b));
+        Self {
+            length: a.position().length_squared().max(b.position().length_squared()).sqrt(),
+            shift: difference.position().length(),
+            scale,
+            growth: magnification(&difference) / scale.max(f32::MIN_POSITIVE),
+        }
     }
 }
 

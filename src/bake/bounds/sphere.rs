@@ -24,12 +24,11 @@ impl Limb {
     pub fn include(&mut self, animation: &Animation, joint: &Joint, local: &Local) {
         // The sphere is around the first joint's pivot, so a root's offset counts from there.
         let origin = if joint.parent.is_none() { animation.pivots[0] } else { Vec3A::ZERO };
-        self.length = self.length.max(local.key.position().distance(origin));
-        self.scale = self.scale.max(magnification(&local.key));
-        if joint.parent.is_some() && local.inherits(animation) {
-            self.relative_length =
-                self.relative_length.max(Vec3A::from_vec4(local.relative).length());
-            self.relative_scale = self.relative_scale.max(local.relative.w.abs());
+        self.length = self.length.max(local.absolute.position().distance(origin));
+        self.scale = self.scale.max(magnification(&local.absolute));
+        if joint.parent.is_some() && local.inherits() {
+            self.relative_length = self.relative_length.max(local.relative.position().length());
+            self.relative_scale = self.relative_scale.max(magnification(&local.relative));
         }
     }
 }

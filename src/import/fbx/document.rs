@@ -184,13 +184,15 @@ pub(super) fn corners(scene: &Scene, time: Option<f64>) -> Vec<[f64; 3]> {
     }
     let mut placed = Vec::new();
     for (part, primitive) in scene.primitives() {
-        let mut morphed = primitive.clone();
-        for (target, &weight) in primitive.targets.iter().zip(&poser.weights[part.morphs.clone()]) {
-            for delta in target {
-                morphed.positions[delta.vertex as usize] += delta.position * weight as f32;
-            }
-        }
-        let place = |&vertex: &u32| poser.place(part, &morphed, vertex as usize).to_array();
+        let (stored, _) = primitive
+            .morphed(poser.weights[part.morphs.clone()].iter().map(|&weight| weight as f32));
+        let place = |&vertex: &u32| {
+            let vertex = vertex as usize;
+            poser
+                .carry(part, primitive.influences_of(vertex), stored[vertex].as_dvec3())
+                .unwrap()
+                .to_array()
+        };
         placed.extend(primitive.indices.iter().map(place));
     }
     placed
