@@ -4,13 +4,16 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod engines;
+mod gpu;
 mod looks;
 mod needs;
+mod probe;
 mod viewer;
 mod web;
 
 fn main() {
-    let trials = [engines::trials(), looks::trials(), viewer::trials(), web::trials()];
+    let trials =
+        [engines::trials(), gpu::trials(), looks::trials(), viewer::trials(), web::trials()];
     let arguments = libtest_mimic::Arguments::from_args();
     libtest_mimic::run(&arguments, trials.into_iter().flatten().collect()).exit();
 }
