@@ -1,5 +1,15 @@
+//! The GLSL and HLSL files, and the three.js sample.
+
+mod hlsl;
+mod shaders;
+mod three;
+mod vertices;
+
 use libtest_mimic::Trial;
 
 pub fn trials() -> Vec<Trial> {
-    Vec::new()
+    [shaders::trials(), hlsl::trials(), three::trials(), vertices::trials()]
+        .into_iter()
+        .flatten()
+        .collect()
 }

@@ -1,0 +1,41 @@
+// A static file server for this machine only.
+
+import { once } from "node:events";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import path from "node:path";
+
+/** @type {Record<string, string>} */
+const TYPES = { ".html": "text/html", ".js": "text/javascript" };
+
+/**
+ * @param {Record<string, string>} folders By the start of their URLs. The first match is used.
+ * @param {number} port 0 picks a free one.
+ */
+export async function serve(folders, port) {
+  const server = createServer(async (request, response) => {
+    try {
+      const file = locate(folders, decodeURIComponent((request.url ?? "").split("?")[0]));
+      const body = await readFile(file);
+      response.setHeader("content-type", TYPES[path.extname(file)] ?? "application/octet-stream");
+      response.end(body);
+    } catch {
+      response.writeHead(404).end();
+    }
+  });
+  await once(server.listen(port, "127.0.0.1"), "listening");
+  const address = /** @type {import("node:net").AddressInfo} */ (server.address());
+  return { server, url: `http://127.0.0.1:${address.port}/` };
+}
+
+/**
+ * @param {Record<string, string>} folders
+ * @param {string} url
+ */
+function locate(folders, url) {
+  for (const [start, folder] of Object.entries(folders)) {
+    const file = path.resolve(folder, url.slice(start.length) || "index.html");
+    if (url.startsWith(start) && file.startsWith(path.resolve(folder) + path.sep)) return file;
+  }
+  throw new Error(`${url} is in none of the folders`);
+}

@@ -1,0 +1,14 @@
+// `npm start [-- BAKE]`: serves the page with a bake, by default the repository's `baked/`.
+
+import { fileURLToPath } from "node:url";
+
+import { serve } from "./server.js";
+
+const beside = (/** @type {string} */ name) => fileURLToPath(new URL(name, import.meta.url));
+const folders = {
+  "/baked/": process.argv[2] ?? beside("../../baked"),
+  "/three/": beside("node_modules/three"),
+  "/": beside("."),
+};
+const { url } = await serve(folders, Number(process.env.PORT ?? 8080));
+console.log(`Open ${url}`);

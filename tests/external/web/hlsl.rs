@@ -1,0 +1,167 @@
+//! Runs the HLSL sampler, as SPIR-V from glslang, against the CPU player. HLSL indexes and
+//! multiplies matrices the other way round from WGSL, so compiling alone proves little.
+
+use animbake::{Bake, Clock, Playback, Pose, Track};
+use glam::{Affine3A, Vec3};
+use libtest_mimic::Trial;
+use wgpu::util::DeviceExt;
+
+use super::shaders::{GLSLANG, baked, compile};
+use crate::needs::{Need, adapter, trial};
+
+pub fn trials() -> Vec<Trial> {
+    let case = |case: &'static str| {
+        let name = format!("web::hlsl_matches_the_player::{case}");
+        trial(name, &[GLSLANG, Need::Gpu], move || matches_the_player(case))
+    };
+    // Only Vulkan takes SPIR-V as it is.
+    if cfg!(target_os = "linux") { vec![case("shear"), case("morph-and-skin")] } else { Vec::new() }
+}
+
+fn matches_the_player(case: &str) {
+    let folder = baked(case);
+    compile(
+        folder.path(),
+        "pose.hlsl",
+        include_str!("pose.hlsl"),
+        "-D -V -S comp -e main -o pose.spv",
+    );
+    let spirv = std::fs::read(folder.path().join("pose.spv")).unwrap();
+    let bake = Bake::open(folder.path()).unwrap();
+    let (mesh, joint, point, time) = (&bake.characters()[0], 2, Vec3::new(0.3, -0.5, 0.7), 0.61);
+    let next = Track::new(bake.clips().last().unwrap()).start(0.2);
+    let playback = Playback::new(Track::new(&bake.clips()[0])).crossfade(next, 0.6);
+
+    let words = |xyz: [f32; 3], w: u32| [xyz[0].to_bits(), xyz[1].to_bits(), xyz[2].to_bits(), w];
+    let [seconds, fraction] = Clock::new(time).to_words();
+    let mut data = playback.to_words().as_chunks().0.to_vec();
+    data.extend([[seconds, fraction, joint as u32, 0], words(point.into(), 0)]);
+    for (index, &id) in mesh.ids().iter().enumerate() {
+        data.extend([words(mesh.positions()[index], id), words(mesh.normals()[index], 0)]);
+    }
+    let gpu = dispatch(&bake, &spirv, &data);
+
+    let mut pose = Pose::new();
+    let [mut positions, mut normals] = [mesh.positions().to_vec(), mesh.normals().to_vec()];
+    bake.direct(&playback, time, &mut pose);
+    bake.skin(&pose, 0, &mut positions, &mut normals, &mut []).unwrap();
+    let socket = Affine3A::from_cols_array_2d(&bake.socket(&pose, joint).unwrap());
+    let vertices = positions.into_iter().zip(normals).flat_map(|(a, b)| [a, b].map(Vec3::from));
+    for (gpu, cpu) in
+        gpu[5..].iter().zip([socket.transform_point3(point)].into_iter().chain(vertices))
+    {
+        assert!(Vec3::from_slice(gpu).distance(cpu) < 1e-5 * bake.size(), "{gpu:?} is not {cpu}");
+    }
+}
+
+/// Runs the shader once for each vertex, and returns what it left in `data`.
+fn dispatch(bake: &Bake, spirv: &[u8], data: &[[u32; 4]]) -> Vec<[f32; 4]> {
+    let required_features = wgpu::Features::PASSTHROUGH_SHADERS;
+    let request = wgpu::DeviceDescriptor { required_features, ..Default::default() };
+    let (device, queue) = pollster::block_on(adapter().request_device(&request)).unwrap();
+    let buffer = |usage| {
+        let contents = bytemuck::cast_slice(data);
+        device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+            label: None,
+            contents,
+            usage,
+        })
+    };
+    let storage = buffer(wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC);
+    let readable = buffer(wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST);
+    let views = bake
+        .textures()
+        .map(|texture| upload(&device, &queue, texture.or(bake.textures()[2]).unwrap()));
+    let resources =
+        views.iter().map(wgpu::BindingResource::TextureView).chain([storage.as_entire_binding()]);
+    let entries: Vec<_> = (0..)
+        .zip(resources)
+        .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
+        .collect();
+    let (layout, pipeline) = pipeline(&device, spirv);
+    let group = device.create_bind_group(&wgpu::BindGroupDescriptor {
+        label: None,
+        layout: &layout,
+        entries: &entries,
+    });
+    let mut encoder = device.create_command_encoder(&Default::default());
+    let mut pass = encoder.begin_compute_pass(&Default::default());
+    pass.set_pipeline(&pipeline);
+    pass.set_bind_group(0, &group, &[]);
+    pass.dispatch_workgroups(bake.characters()[0].ids().len() as u32, 1, 1);
+    drop(pass);
+    encoder.copy_buffer_to_buffer(&storage, 0, &readable, 0, None);
+    queue.submit([encoder.finish()]);
+    readable.map_async(wgpu::MapMode::Read, .., Result::unwrap);
+    device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+    bytemuck::cast_slice(&readable.get_mapped_range(..).unwrap()).to_vec()
+}
+
+fn upload(
+    device: &wgpu::Device,
+    queue: &wgpu::Queue,
+    texture: &animbake::Texture,
+) -> wgpu::TextureView {
+    let descriptor = wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d {
+            width: texture.width(),
+            height: texture.height(),
+            depth_or_array_layers: 1,
+        },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: wgpu::TextureFormat::Rgba16Uint,
+        usage: wgpu::TextureUsages::TEXTURE_BINDING,
+        view_formats: &[],
+        texture_binding_view_dimension: None,
+    };
+    let texture =
+        device.create_texture_with_data(queue, &descriptor, Default::default(), texture.bytes());
+    texture.create_view(&Default::default())
+}
+
+fn pipeline(device: &wgpu::Device, spirv: &[u8]) -> (wgpu::BindGroupLayout, wgpu::ComputePipeline) {
+    let main = wgpu::PassthroughShaderEntryPoint { name: "main".into(), workgroup_size: (1, 1, 1) };
+    let source = wgpu::ShaderModuleDescriptorPassthrough {
+        entry_points: vec![main].into(),
+        spirv: Some(wgpu::util::make_spirv_raw(spirv)),
+        ..Default::default()
+    };
+    // SAFETY: the module is pose.hlsl, whose bindings are the ones below.
+    let module = unsafe { device.create_shader_module_passthrough(source) };
+    let texture = wgpu::BindingType::Texture {
+        sample_type: wgpu::TextureSampleType::Uint,
+        view_dimension: wgpu::TextureViewDimension::D2,
+        multisampled: false,
+    };
+    let buffer = wgpu::BindingType::Buffer {
+        ty: wgpu::BufferBindingType::Storage { read_only: false },
+        has_dynamic_offset: false,
+        min_binding_size: None,
+    };
+    let entries = [0, 1, 2, 3, 4, 5].map(|binding| wgpu::BindGroupLayoutEntry {
+        binding,
+        visibility: wgpu::ShaderStages::COMPUTE,
+        ty: if binding < 5 { texture } else { buffer },
+        count: None,
+    });
+    let group = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+        label: None,
+        entries: &entries,
+    });
+    let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+        bind_group_layouts: &[Some(&group)],
+        ..Default::default()
+    });
+    let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label: None,
+        layout: Some(&layout),
+        module: &module,
+        entry_point: Some("main"),
+        compilation_options: Default::default(),
+        cache: None,
+    });
+    (group, pipeline)
+}

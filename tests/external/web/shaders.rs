@@ -1,0 +1,146 @@
+//! The translated samplers keep the WGSL names, and compile as libraries.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use animbake::shader::SAMPLER;
+use libtest_mimic::Trial;
+use tempfile::TempDir;
+
+use crate::common::cli::{Run, animbake};
+use crate::needs::{Need, trial};
+
+pub const GLSLANG: Need = Need::Program("glslangValidator");
+const CALLS: &str = include_str!("calls.hlsl");
+
+pub fn trials() -> Vec<Trial> {
+    vec![
+        trial("web::translations_keep_every_public_name", &[], public_names),
+        trial("web::translations_declare_only_prefixed_names", &[], only_prefixed_names),
+        trial("web::glsl_compiles", &[GLSLANG], glsl_compiles),
+        trial("web::hlsl_compiles", &[GLSLANG], hlsl_compiles),
+    ]
+}
+
+/// A bake of one of the small cases, with every sampler.
+pub fn baked(case: &str) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    let model = format!("tests/cases/good/{case}.glb");
+    animbake("{} -o {} --shader wgsl,glsl,hlsl", &[&model, &folder.path()]).ok();
+    folder
+}
+
+/// Compiles `source` as the file `name` beside a bake's shaders.
+pub fn compile(folder: &Path, name: &str, source: &str, flags: &str) {
+    fs::write(folder.join(name), source).unwrap();
+    let mut command = Command::new("glslangValidator");
+    Run::of(command.current_dir(folder).args(flags.split_whitespace()).arg(name)).ok();
+}
+
+fn translations() -> [String; 2] {
+    let folder = baked("stepped");
+    ["animbake.glsl", "animbake.hlsl"]
+        .map(|file| fs::read_to_string(folder.path().join(file)).unwrap())
+}
+
+fn names(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|name| !name.is_empty())
+}
+
+/// The name that each line of `text` outside all braces declares.
+fn globals(text: &str) -> Vec<&str> {
+    let lines = text.lines().filter(|line| line.starts_with(char::is_alphabetic));
+    let heads = lines.filter(|line| !line.starts_with("precision highp "));
+    heads
+        .map(|line| names(line.split(['(', '{', '=', ':']).next().unwrap()).last().unwrap())
+        .collect()
+}
+
+fn members<'a>(text: &'a str, name: &str) -> Vec<&'a str> {
+    let body = text.split_once(&format!("struct {name} {{")).unwrap().1.split_once('}').unwrap().0;
+    let lines = body.lines().filter(|line| !line.trim_start().starts_with("//"));
+    lines.filter_map(|line| names(line.split(':').next().unwrap()).last()).collect()
+}
+
+fn public(text: &str) -> Vec<&str> {
+    let mut all = globals(text);
+    all.retain(|name| name.to_lowercase().starts_with("animbake"));
+    all.sort_unstable();
+    all
+}
+
+fn public_names() {
+    let expected = public(SAMPLER);
+    assert!(
+        ["ANIMBAKE_LOOP", "AnimbakeTrack", "animbake_direct"]
+            .iter()
+            .all(|name| expected.contains(name))
+    );
+    for text in translations() {
+        assert_eq!(public(&text), expected);
+        for name in expected.iter().filter(|name| name.starts_with("Animbake")) {
+            assert_eq!(members(&text, name), members(SAMPLER, name));
+        }
+    }
+    for function in expected.iter().filter(|name| name.starts_with("animbake_")) {
+        assert!(CALLS.contains(&format!("{function}(")), "calls.hlsl lacks {function}");
+    }
+}
+
+/// So there is no entry point, no binding, and nothing to clash with the shader around them.
+fn only_prefixed_names() {
+    for text in translations() {
+        assert!(!text.lines().any(|line| line.starts_with("#version")));
+        for name in globals(&text) {
+            let prefixes = ["animbake_", "Animbake", "ANIMBAKE_", "ab_", "Ab"];
+            assert!(prefixes.iter().any(|prefix| name.starts_with(prefix)), "{name}");
+        }
+        let code = text.lines().filter(|line| !line.starts_with("//")).flat_map(names);
+        assert_eq!(code.filter(|name| ["lowp", "mediump", "half"].contains(name)).count(), 0);
+    }
+}
+
+fn glsl_compiles() {
+    let folder = baked("stepped");
+    let library = fs::read_to_string(folder.path().join("animbake.glsl")).unwrap();
+    let vertex =
+        "in uvec4 words; in vec3 place; void main() { gl_Position = calls(words, place); }";
+    // A fragment shader has no default precision for floats, so the library must bring its own.
+    let fragment = "flat in uvec4 words; out vec4 color; void main() { color = calls(words, gl_FragCoord.xyz); }";
+    for (version, name, main) in [
+        ("300 es", "es.vert", vertex),
+        ("300 es", "es.frag", fragment),
+        ("450", "desktop.vert", vertex),
+    ] {
+        let source = format!(
+            "#version {version}\n{library}{library}
+            #define uint4 uvec4
+            #define float3 vec3
+            #define float4 vec4
+            #define float4x3 mat4x3
+            #define mul(vector, matrix) (matrix * vector)
+            uniform highp usampler2D positions, rotations, weights;
+            uniform highp sampler2D palette;
+            {CALLS}{main}\n"
+        );
+        compile(folder.path(), name, &source, "-l");
+    }
+}
+
+fn hlsl_compiles() {
+    let source = format!(
+        "#include \"animbake.hlsl\"
+        #include \"animbake.hlsl\"
+        Texture2D<uint4> positions, rotations, weights;
+        Texture2D<float4> palette;
+        {CALLS}
+        float4 main(uint4 words : WORDS, float3 place : POSITION) : SV_Position {{ return calls(words, place); }}\n"
+    );
+    compile(
+        baked("stepped").path(),
+        "calls.hlsl",
+        &source,
+        "-D -V -S vert -e main --auto-map-bindings",
+    );
+}

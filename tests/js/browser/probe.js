@@ -1,0 +1,101 @@
+// The tasks that run in the browser, on the sample's module.
+
+import * as THREE from "three";
+
+import { Crowd, Playback, Track, loadBake } from "/animbake/index.js";
+import { captureVertices } from "./feedback.js";
+
+/** The message with which each bake fails to load. */
+export function errors(names) {
+  const message = (name) =>
+    loadBake(`/baked/${name}`).then(
+      () => null,
+      (error) => error.message,
+    );
+  return Promise.all(names.map(message));
+}
+
+/** Renders each crowd, and returns its vertices in the picture and in both kinds of shadow. */
+export async function vertices(draws) {
+  const renderer = new THREE.WebGLRenderer();
+  renderer.shadowMap.enabled = true;
+  const capture = captureVertices(renderer.getContext());
+  const { scene, camera, sun } = createScene();
+  const results = [];
+  for (const [folder, index, time, instances] of draws) {
+    const bake = await loadBake(`/baked/${folder}`);
+    const crowd = new Crowd(bake, instances.length, bake.characters[index]);
+    instances.forEach((steps, instance) => {
+      crowd.setMatrixAt(instance, placeOf(instance));
+      crowd.setPlaybackAt(instance, playback(bake.characters[index].clips, steps));
+    });
+    crowd.setTime(time);
+    const seen = { color: new Map(), sun: new Map(), lamp: new Map() };
+    for (const mesh of crowd.meshes) {
+      const keep = (pass, eye) =>
+        seen[pass].set(mesh, toCharacterSpace(capture, eye, mesh, bake.bounds));
+      mesh.onBeforeRender = mesh.onBeforeShadow = () =>
+        (capture.count = mesh.geometry.attributes.position.count);
+      mesh.onAfterRender = () => keep("color", camera);
+      mesh.onAfterShadow = (_renderer, _mesh, _camera, eye) =>
+        keep(eye === sun.shadow.camera ? "sun" : "lamp", eye);
+    }
+    renderer.render(scene.add(crowd), camera);
+    scene.remove(crowd);
+    const join = (pass, key) =>
+      instances.map((_, at) => crowd.meshes.flatMap((mesh) => pass.get(mesh)[at][key]));
+    const joined = ([name, pass]) => [
+      name,
+      { positions: join(pass, "positions"), normals: join(pass, "normals") },
+    ];
+    results.push(Object.fromEntries(Object.entries(seen).map(joined)));
+  }
+  return results;
+}
+
+function createScene() {
+  const camera = new THREE.OrthographicCamera(-4, 4, 4, -4, 0, 8);
+  const [sun, lamp] = [new THREE.DirectionalLight(), new THREE.PointLight()];
+  for (const light of [sun, lamp]) {
+    light.position.set(1, 4, 2);
+    light.castShadow = true;
+    light.shadow.mapSize.set(16, 16);
+    light.shadow.camera.far = 10;
+  }
+  return { scene: new THREE.Scene().add(sun, lamp), camera, sun };
+}
+
+function placeOf(instance) {
+  return new THREE.Matrix4().makeRotationY(instance).setPosition(instance / 10, 0, -1);
+}
+
+function playback(clips, [first, ...rest]) {
+  const track = (step) => new Track(clips[step.clip], step);
+  return rest.reduce(
+    (old, step) => old.crossfade(track(step), step.fade),
+    new Playback(track(first)),
+  );
+}
+
+/** Undoes the camera and each instance's matrix, and checks that culling would keep the result. */
+function toCharacterSpace({ count, rows }, camera, mesh, bounds) {
+  return Array.from({ length: mesh.count }, (_, instance) => {
+    const back = placeOf(instance).invert().multiply(camera.matrixWorld);
+    const own = rows.slice(instance * count, (instance + 1) * count);
+    const positions = own.map((row) => {
+      const inView = new THREE.Vector4()
+        .fromArray(row)
+        .applyMatrix4(camera.projectionMatrixInverse);
+      return new THREE.Vector3().copy(inView).applyMatrix4(back);
+    });
+    if (!positions.every((position) => bounds.containsPoint(position)))
+      throw new Error("a vertex is out of bounds");
+    const normals = own
+      .filter((row) => row.length > 4)
+      .map((row) => new THREE.Vector3().fromArray(row, 4).transformDirection(back));
+    return {
+      positions: positions.map((xyz) => xyz.toArray()),
+      normals: normals.map((xyz) => xyz.toArray()),
+    };
+  });
+}

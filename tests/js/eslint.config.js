@@ -1,0 +1,23 @@
+// Paths start at the repository's root, where `npm run lint` runs ESLint.
+
+import js from "@eslint/js";
+import globals from "globals";
+
+const NODE = ["tests/js/*.{js,mjs}", "samples/three/{server,start}.js"];
+
+export default [
+  js.configs.recommended,
+  { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
+  { files: NODE, languageOptions: { globals: globals.nodeBuiltin } },
+  {
+    ignores: NODE,
+    languageOptions: { globals: globals.browser },
+    // Names from a bake must stay text.
+    rules: {
+      "no-restricted-properties": [
+        "error",
+        ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({ property })),
+      ],
+    },
+  },
+];
