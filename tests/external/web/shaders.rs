@@ -93,7 +93,7 @@ fn only_prefixed_names() {
     for text in translations() {
         assert!(!text.lines().any(|line| line.starts_with("#version")));
         for name in globals(&text) {
-            let prefixes = ["animbake_", "Animbake", "ANIMBAKE_", "ab_", "Ab"];
+            let prefixes = ["animbake_", "Animbake", "ANIMBAKE_", "ab_", "Ab", "AB_"];
             assert!(prefixes.iter().any(|prefix| name.starts_with(prefix)), "{name}");
         }
         let code = text.lines().filter(|line| !line.starts_with("//")).flat_map(names);
