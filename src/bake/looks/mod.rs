@@ -6,7 +6,7 @@ mod look;
 mod merge;
 mod pack;
 mod paint;
-mod picture;
+pub(super) mod picture;
 mod sheet;
 mod variants;
 

@@ -15,11 +15,11 @@ use crate::source::{Image, Texture};
 const MOST_PIXELS: u64 = 8192 * 8192;
 const MOST_PIXELS_IN_ALL: u64 = 4 * MOST_PIXELS;
 
-pub(super) type Pixel = [u8; 4];
+pub(crate) type Pixel = [u8; 4];
 
 /// How a pixel's bytes stand for numbers. Alpha is linear in both.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Space {
+pub(crate) enum Space {
     Srgb,
     Linear,
 }
@@ -54,7 +54,7 @@ impl Space {
 }
 
 /// Rows of pixels from the top. It is never empty.
-pub(super) struct Picture {
+pub(crate) struct Picture {
     pub size: UVec2,
     pub pixels: Vec<Pixel>,
 }
