@@ -1,1 +1,450 @@
-//! looks
+//! Atlases and variants, on rows of quads with a material each.
+
+use std::path::PathBuf;
+
+use animbake::{Baked, ErrorKind, Model, Options};
+use serde_json::{Value, json};
+
+use crate::common::cli::{Run, animbake, contents, program};
+
+type Pixel = [u8; 4];
+const RED: Pixel = [255, 0, 0, 255];
+const GREEN: Pixel = [0, 255, 0, 255];
+const BLUE: Pixel = [0, 0, 255, 255];
+const WHITE: Pixel = [255; 4];
+const QUARTERS: [Pixel; 4] = [RED, GREEN, BLUE, WHITE];
+const BASE: &str = "/pbrMetallicRoughness/baseColorTexture";
+
+/// A glTF file. Quad `n` starts at x = 2n. Its UV set 0 runs from 0 to 1, and set 1 the other way.
+struct Quads {
+    folder: tempfile::TempDir,
+    json: Value,
+}
+
+impl Quads {
+    /// A null material is none. Texture 0 has [`QUARTERS`], and texture 1 is grey and half clear.
+    fn new(materials: &[Value]) -> Self {
+        let accessor = |at: usize, count: usize, kind: &str| json!({"bufferView": 0, "byteOffset": at * 4, "count": count, "type": kind, "componentType": 5126});
+        let attributes = json!({"POSITION": 0, "TEXCOORD_0": 1, "TEXCOORD_1": 2});
+        let meshes = materials.iter().enumerate().map(|(at, material)| {
+            let mut primitive = json!({"attributes": attributes});
+            if !material.is_null() {
+                primitive["material"] = at.into();
+            }
+            json!({"primitives": [primitive]})
+        });
+        let all = || 0..materials.len();
+        let json = json!({
+            "asset": {"version": "2.0"}, "scenes": [{"nodes": all().collect::<Vec<_>>()}],
+            "nodes": all().map(|at| json!({"mesh": at, "translation": [at * 2, 0, 0]})).collect::<Value>(),
+            "meshes": meshes.collect::<Value>(), "materials": materials,
+            "buffers": [{"uri": "quad.bin", "byteLength": 168}], "bufferViews": [{"buffer": 0, "byteLength": 168}],
+            "accessors": [accessor(0, 6, "VEC3"), accessor(18, 6, "VEC2"), accessor(30, 6, "VEC2")],
+            "textures": [{"source": 0}, {"source": 1}], "images": [{"uri": "0.png"}, {"uri": "1.png"}],
+        });
+        Self { folder: tempfile::tempdir().unwrap(), json }.with_files()
+    }
+
+    fn with_files(self) -> Self {
+        let corners = [[0f32, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]];
+        let positions = corners.iter().flat_map(|&[x, y]| [x, y, 0.0]);
+        let uvs = corners.as_flattened().iter().copied();
+        let values = positions.chain(uvs.clone()).chain(uvs.map(|uv| 1.0 - uv));
+        self.file("quad.bin", &values.flat_map(f32::to_le_bytes).collect::<Vec<_>>());
+        self.image("0.png", 64, QUARTERS);
+        self.image("1.png", 16, [[128; 4]; 4]);
+        self
+    }
+
+    fn file(&self, name: &str, bytes: &[u8]) -> PathBuf {
+        let path = self.folder.path().join(name);
+        std::fs::write(&path, bytes).unwrap();
+        path
+    }
+
+    fn image(&self, name: &str, side: u32, quarters: [Pixel; 4]) -> PathBuf {
+        let pixel = |x, y| image::Rgba(quarters[(y * 2 / side * 2 + x * 2 / side) as usize]);
+        let path = self.folder.path().join(name);
+        image::RgbaImage::from_fn(side, side, pixel).save(&path).unwrap();
+        path
+    }
+
+    fn model(&self, name: &str) -> Model {
+        Model::open(self.file(&format!("{name}.gltf"), self.json.to_string().as_bytes())).unwrap()
+    }
+
+    fn bake(&self, options: Options) -> Mesh {
+        Mesh::new(animbake::bake(&self.model("quads"), &options).unwrap())
+    }
+
+    fn atlas(&self) -> Mesh {
+        self.bake(Options::new().atlas(true))
+    }
+
+    fn refusal(&self, name: &str, image: PathBuf) -> animbake::Error {
+        animbake::bake(&self.model("quads"), &Options::new().variant([(name, image)])).unwrap_err()
+    }
+}
+
+/// A baked `mesh.glb`, read as an engine would.
+struct Mesh {
+    baked: Baked,
+    json: Value,
+    binary: Vec<u8>,
+}
+
+fn index(value: &Value) -> usize {
+    value.as_u64().unwrap_or(0) as usize
+}
+
+impl Mesh {
+    fn new(baked: Baked) -> Self {
+        let glb = baked.bake().characters()[0].glb();
+        let end = 20 + u32::from_le_bytes(glb[12..16].try_into().unwrap()) as usize;
+        let json = serde_json::from_slice(&glb[20..end]).unwrap();
+        Self { json, binary: glb[end + 8..].to_vec(), baked }
+    }
+
+    fn view(&self, holder: &Value) -> &[u8] {
+        let view = &self.json["bufferViews"][index(&holder["bufferView"])];
+        &self.binary[index(&view["byteOffset"])..][..index(&view["byteLength"])]
+    }
+
+    fn floats(&self, accessor: &Value) -> Vec<f32> {
+        let bytes = self.view(&self.json["accessors"][index(accessor)]);
+        bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect()
+    }
+
+    fn draws(&self) -> &[Value] {
+        self.json["meshes"][0]["primitives"].as_array().unwrap()
+    }
+
+    fn image(&self, texture: &Value) -> image::RgbaImage {
+        let source = index(&self.json["textures"][index(texture)]["source"]);
+        image::load_from_memory(self.view(&self.json["images"][source])).unwrap().into_rgba8()
+    }
+
+    /// A quad's material, and the UV with which a slot of it is sampled at a place on the quad.
+    fn find(&self, quad: usize, slot: &str, [s, t]: [f32; 2]) -> (&Value, [f32; 2]) {
+        let found = self.draws().iter().find_map(|draw| {
+            let positions = self.floats(&draw["attributes"]["POSITION"]);
+            Some((draw, positions.iter().step_by(3).position(|&x| x == quad as f32 * 2.0)?))
+        });
+        let (draw, first) = found.unwrap();
+        let material = &self.json["materials"][index(&draw["material"])];
+        let set = index(&material.pointer(slot).unwrap()["texCoord"]);
+        let uvs = &self.floats(&draw["attributes"][format!("TEXCOORD_{set}")])[first * 2..];
+        (
+            material,
+            [0, 1].map(|at| uvs[at] + s * (uvs[2 + at] - uvs[at]) + t * (uvs[4 + at] - uvs[at])),
+        )
+    }
+
+    fn pixel(&self, texture: &Value, [u, v]: [f32; 2]) -> Pixel {
+        let image = self.image(texture);
+        image.get_pixel((u * image.width() as f32) as u32, (v * image.height() as f32) as u32).0
+    }
+
+    fn sample(&self, quad: usize, slot: &str, at: [f32; 2]) -> Pixel {
+        let (material, uv) = self.find(quad, slot, at);
+        self.pixel(&material.pointer(slot).unwrap()["index"], uv)
+    }
+
+    fn quarters(&self, quad: usize, slot: &str) -> [Pixel; 4] {
+        [[0.25, 0.25], [0.75, 0.25], [0.25, 0.75], [0.75, 0.75]]
+            .map(|at| self.sample(quad, slot, at))
+    }
+
+    /// The top left quarter in the first variant.
+    fn variant(&self, quad: usize) -> Pixel {
+        let (material, uv) = self.find(quad, BASE, [0.25; 2]);
+        self.pixel(&material["extras"]["animbake_variants"][0], uv)
+    }
+
+    fn atlas_size(&self) -> (u32, u32) {
+        self.image(&self.json["materials"][0].pointer(BASE).unwrap()["index"]).dimensions()
+    }
+
+    #[track_caller]
+    fn warns(&self, phrase: &str) {
+        let warnings = self.baked.warnings();
+        assert!(warnings.iter().any(|warning| warning.contains(phrase)), "{warnings:?}");
+    }
+}
+
+fn textured(texture: usize) -> Value {
+    json!({"pbrMetallicRoughness": {"baseColorTexture": {"index": texture}}})
+}
+
+fn plain(color: [f32; 4]) -> Value {
+    json!({"pbrMetallicRoughness": {"baseColorFactor": color}})
+}
+
+/// Sets the value at a path such as `a/b`.
+fn with(mut material: Value, path: &str, value: impl Into<Value>) -> Value {
+    *path.split('/').fold(&mut material, |holder, key| &mut holder[key]) = value.into();
+    material
+}
+
+fn transformed(transform: Value) -> Value {
+    with(textured(0), &format!("{}/extensions/KHR_texture_transform", &BASE[1..]), transform)
+}
+
+#[test]
+fn textures_swatches_and_the_default_material_become_one_draw() {
+    let mesh =
+        Quads::new(&[textured(0), textured(1), plain([0.5, 0.0, 1.0, 1.0]), Value::Null]).atlas();
+    assert_eq!(mesh.draws().len(), 1);
+    // Half the light is 188 in sRGB, and an opaque material's alpha does not count.
+    let expected = [QUARTERS, [[128, 128, 128, 255]; 4], [[188, 0, 255, 255]; 4], [WHITE; 4]];
+    assert_eq!([0, 1, 2, 3].map(|quad| mesh.quarters(quad, BASE)), expected);
+}
+
+#[test]
+fn a_tint_is_multiplied_in_linear_light() {
+    let tinted = with(textured(1), "pbrMetallicRoughness/baseColorFactor", json!([0.5, 1, 0, 1]));
+    // 128 is 0.2159 of the light, and half of that is 92.
+    assert_eq!(
+        Quads::new(&[tinted, textured(0)]).atlas().sample(0, BASE, [0.5; 2]),
+        [92, 128, 0, 255]
+    );
+}
+
+#[test]
+fn maps_that_no_material_needs_are_not_made() {
+    let mesh = Quads::new(&[textured(0), textured(1)]).atlas();
+    assert_eq!(mesh.json["images"].as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn roughness_is_stored_linearly_as_a_share_of_the_largest() {
+    let rough = |amount: f32| with(textured(0), "pbrMetallicRoughness/roughnessFactor", amount);
+    let mesh = Quads::new(&[rough(0.5), rough(0.1)]).atlas();
+    let slot = "/pbrMetallicRoughness/metallicRoughnessTexture";
+    assert_eq!(mesh.json["materials"][0]["pbrMetallicRoughness"]["roughnessFactor"], 0.5);
+    assert_eq!([0, 1].map(|quad| mesh.sample(quad, slot, [0.5; 2])[1]), [255, 51]);
+}
+
+#[test]
+fn a_material_without_a_normal_map_gets_a_flat_one() {
+    let mesh = Quads::new(&[json!({"normalTexture": {"index": 0}}), textured(1)]).atlas();
+    assert_eq!(mesh.quarters(0, "/normalTexture"), QUARTERS);
+    assert_eq!(mesh.quarters(1, "/normalTexture"), [[128, 128, 255, 255]; 4]);
+}
+
+#[test]
+fn differing_normal_scales_are_folded_in() {
+    let bumpy = |scale: f32| json!({"normalTexture": {"index": 0, "scale": scale}});
+    // White is (1, 1, 1). Halved across and down, it is (1, 1, 2) / √6.
+    let mesh = Quads::new(&[bumpy(0.5), bumpy(1.0)]).atlas();
+    assert_eq!(mesh.sample(0, "/normalTexture", [0.75; 2]), [180, 180, 232, 255]);
+}
+
+#[test]
+fn only_the_emissive_material_glows() {
+    let mesh = Quads::new(&[json!({"emissiveFactor": [1, 0.5, 0]}), textured(0)]).atlas();
+    assert_eq!(mesh.json["materials"][0]["emissiveFactor"], json!([1.0, 1.0, 1.0]));
+    let glow = [0, 1].map(|quad| mesh.sample(quad, "/emissiveTexture", [0.5; 2]));
+    assert_eq!(glow, [[255, 188, 0, 255], [0, 0, 0, 255]]);
+}
+
+#[test]
+fn a_map_on_another_uv_set_keeps_its_own_coordinates() {
+    let shaded = with(textured(0), "occlusionTexture", json!({"index": 0, "texCoord": 1}));
+    let mesh = Quads::new(&[shaded, textured(1)]).atlas();
+    assert_eq!(mesh.quarters(0, BASE), QUARTERS);
+    assert_eq!(mesh.quarters(0, "/occlusionTexture"), [WHITE, BLUE, GREEN, RED]);
+}
+
+#[test]
+fn texture_transforms_are_applied_to_the_uvs() {
+    let shifted = transformed(json!({"offset": [-2.5, 0]}));
+    // A quarter turn takes (u, v) to (v, -u).
+    let turned = transformed(json!({"rotation": std::f32::consts::FRAC_PI_2}));
+    let mesh = Quads::new(&[shifted, turned]).atlas();
+    assert_eq!(mesh.quarters(0, BASE), [GREEN, RED, WHITE, BLUE]);
+    assert_eq!(mesh.quarters(1, BASE), [BLUE, RED, WHITE, GREEN]);
+}
+
+#[test]
+fn eight_pixels_of_padding_hold_what_the_sampler_found_there() {
+    let mut quads = Quads::new(&[textured(0), textured(1)]);
+    let outside = [-7.5 / 64.0, 0.25];
+    assert_eq!(quads.atlas().sample(0, BASE, outside), GREEN);
+    quads.json["samplers"] = json!([{"wrapS": 33071}]);
+    quads.json["textures"][0]["sampler"] = 0.into();
+    assert_eq!(quads.atlas().sample(0, BASE, outside), RED);
+}
+
+#[test]
+fn a_shared_image_is_packed_once() {
+    let mesh = Quads::new(&[textured(0), transformed(json!({"scale": [0.5, 1]}))]).atlas();
+    assert_eq!(mesh.atlas_size(), (80, 80));
+}
+
+#[test]
+fn an_atlas_shrinks_to_the_texture_limit() {
+    let quads = Quads::new(&[textured(0), textured(1)]);
+    let mesh = quads.bake(Options::new().atlas(true).max_texture_size(72));
+    let (width, height) = mesh.atlas_size();
+    assert!(width.max(height) <= 72, "{width} x {height}");
+    assert_eq!(mesh.quarters(0, BASE), QUARTERS);
+    mesh.warns("textures are shrunk");
+}
+
+#[test]
+fn materials_stay_apart_when_no_atlas_fits() {
+    let quads = Quads::new(&[textured(0), textured(1)]);
+    quads.bake(Options::new().atlas(true).max_texture_size(16)).warns("2 materials stay apart");
+}
+
+#[test]
+fn masked_materials_keep_their_holes_under_one_cutoff() {
+    let masked = |cutoff: f32| with(with(textured(1), "alphaMode", "MASK"), "alphaCutoff", cutoff);
+    let mesh = Quads::new(&[masked(0.25), masked(1.0), textured(1)]).atlas();
+    assert_eq!(mesh.json["materials"][0]["alphaCutoff"], 0.25);
+    assert_eq!([0, 1, 2].map(|quad| mesh.sample(quad, BASE, [0.5; 2])[3]), [128, 32, 255]);
+}
+
+#[test]
+fn what_cannot_merge_stays_apart_with_its_reason() {
+    let coat = json!({"KHR_materials_clearcoat": {"clearcoatTexture": {"index": 0}}});
+    for (odd, reason) in [
+        (transformed(json!({"scale": [4, 4]})), "its UVs tile"),
+        (json!({"alphaMode": "BLEND"}), "it blends"),
+        (json!({"doubleSided": true}), "only one of them is double-sided"),
+        (json!({"extensions": {"KHR_materials_unlit": {}}}), "their extensions differ"),
+        (json!({"extensions": coat}), "cannot hold its clearcoatTexture"),
+    ] {
+        let mesh = Quads::new(&[textured(0), textured(1), with(odd, "name", "odd")]).atlas();
+        assert_eq!(mesh.draws().len(), 2, "{reason}");
+        mesh.warns("material \"odd\"");
+        mesh.warns(reason);
+    }
+}
+
+#[test]
+fn a_damaged_image_stays_out_of_the_atlas() {
+    let quads = Quads::new(&[textured(0), textured(1), Value::Null]);
+    quads.file("1.png", b"\x89PNG\r\n\x1a\n and no more");
+    quads
+        .atlas()
+        .warns("material 1 stays out of the atlas: its baseColorTexture cannot be decoded");
+}
+
+#[test]
+fn a_character_that_is_one_draw_is_left_as_it_is() {
+    let quads = Quads::new(&[textured(0)]);
+    assert_eq!(quads.atlas().binary, quads.bake(Options::new()).binary);
+}
+
+#[test]
+fn tiling_materials_that_differ_only_in_name_are_one_draw() {
+    let named = |name| with(transformed(json!({"scale": [4, 4]})), "name", name);
+    assert_eq!(Quads::new(&[named("a"), named("b")]).atlas().draws().len(), 1);
+}
+
+#[test]
+fn a_variant_replaces_the_image_on_most_triangles_in_every_material_that_has_it() {
+    let quads = Quads::new(&[textured(1), textured(0), with(textured(0), "extras", "text")]);
+    let mesh = quads.bake(Options::new().variant([("blue", quads.image("v.png", 64, [BLUE; 4]))]));
+    let counts = mesh.baked.bake().characters()[0].materials().iter().map(|one| one.images.len());
+    assert_eq!(counts.collect::<Vec<_>>(), [1, 2, 2]);
+    assert_eq!([1, 2].map(|quad| mesh.variant(quad)), [BLUE; 2]);
+}
+
+#[test]
+fn a_variant_goes_through_the_atlas_like_the_original() {
+    let tinted = with(textured(0), "pbrMetallicRoughness/baseColorFactor", json!([1, 1, 0.5, 1]));
+    let quads = Quads::new(&[textured(0), tinted, textured(1)]);
+    let options =
+        Options::new().atlas(true).variant([("blue", quads.image("v.png", 64, [BLUE; 4]))]);
+    let mesh = quads.bake(options);
+    assert_eq!(
+        [0, 1, 2].map(|quad| mesh.variant(quad)),
+        [BLUE, [0, 0, 188, 255], [128, 128, 128, 255]]
+    );
+}
+
+#[test]
+fn a_variant_of_another_size_is_resized_with_a_warning() {
+    let quads = Quads::new(&[textured(0)]);
+    let mesh = quads.bake(Options::new().variant([("big", quads.image("v.png", 100, [BLUE; 4]))]));
+    let variant = &mesh.json["materials"][0]["extras"]["animbake_variants"][0];
+    assert_eq!(mesh.image(variant).dimensions(), (64, 64));
+    mesh.warns("v.png: is 100 x 100, and is resized to the 64 x 64");
+}
+
+#[test]
+fn a_variant_is_a_dependency() {
+    let quads = Quads::new(&[textured(0)]);
+    let path = quads.image("v.png", 64, [BLUE; 4]);
+    assert!(
+        quads.bake(Options::new().variant([("a", &path)])).baked.dependencies().contains(&path)
+    );
+}
+
+#[test]
+fn a_variant_is_the_first_characters_unless_it_names_another() {
+    let folder = tempfile::tempdir().unwrap();
+    let (hero, mage) = (PathBuf::from("samples/hero.glb"), folder.path().join("mage.glb"));
+    std::fs::copy(&hero, &mage).unwrap();
+    let variants = [("a", "samples/hero_red.png"), ("mage/b", "samples/hero_green.png")];
+    let models = [hero, mage].map(|path| Model::open(path).unwrap());
+    let baked = animbake::bake_shared(&models, &Options::new().variant(variants)).unwrap();
+    assert_eq!([0, 1].map(|at| baked.bake().characters()[at].variants()), [["a"], ["b"]]);
+}
+
+#[test]
+fn a_variant_for_an_unknown_character_is_bad_usage() {
+    let error = Quads::new(&[textured(0)]).refusal("mage/b", "v.png".into());
+    assert_eq!(error.kind(), ErrorKind::Usage);
+    assert!(error.to_string().contains("one of \"quads\""), "{error}");
+}
+
+#[test]
+fn a_variant_needs_a_texture_to_replace() {
+    let error = Quads::new(&[plain([1.0; 4])]).refusal("a", "v.png".into()).to_string();
+    assert!(error.contains("quads.gltf: has no base-colour texture"), "{error}");
+}
+
+#[test]
+fn a_variant_that_is_no_usable_image_is_named() {
+    let quads = Quads::new(&[textured(0)]);
+    let whole = std::fs::read(quads.image("v.png", 64, QUARTERS)).unwrap();
+    let mut huge = whole.clone();
+    huge[16..24].copy_from_slice(&[0, 0, 0x40, 0, 0, 0, 0x40, 0]);
+    let checksum = crc32fast::hash(&huge[12..29]);
+    huge[29..33].copy_from_slice(&checksum.to_be_bytes());
+    for (path, phrase) in [
+        ("gone.png".into(), "gone.png: variant \"a\": cannot be read"),
+        (quads.file("text.png", b"text"), "text.png: variant \"a\": is not a PNG"),
+        (quads.file("cut.png", &whole[..60]), "cut.png: variant \"a\": cannot be decoded"),
+        (quads.file("huge.png", &huge), "huge.png: variant \"a\": is 16384 x 16384"),
+    ] {
+        let error = quads.refusal("a", path).to_string();
+        assert!(error.contains(phrase), "{error}");
+    }
+}
+
+#[test]
+fn the_dressed_hero_verifies() {
+    let folder = tempfile::tempdir().unwrap();
+    animbake("samples/hero.glb --settings samples/hero.json -o {}", &[&folder.path()]).ok();
+    animbake("verify samples/hero.glb {}", &[&folder.path()]).ok();
+}
+
+#[test]
+fn a_shrunk_atlas_is_the_same_on_any_number_of_threads() {
+    let quads = Quads::new(&[textured(0), textured(1)]);
+    quads.model("quads");
+    let [one, five] = ["1", "5"].map(|threads| {
+        let arguments = ["quads.gltf", "--atlas", "--max-texture-size", "72", "-o", threads];
+        Run::of(
+            program().current_dir(&quads.folder).env("RAYON_NUM_THREADS", threads).args(arguments),
+        )
+        .ok();
+        contents(quads.folder.path().join(threads))
+    });
+    assert!(one == five);
+}
