@@ -51,10 +51,10 @@ pub(super) fn pair(library: &Scene, character: &Scene) -> Vec<Option<usize>> {
                 .map(|node| scene.nodes[node].name.as_str()),
         )
     });
-    let keys: [&dyn Fn(usize, &str) -> String; 3] =
-        [&|_, name| name.to_owned(), &|_, name| bare(name), &|side, name| {
-            bare(name.strip_prefix(prefixes[side]).unwrap_or(name))
-        }];
+    type Key<'a> = &'a dyn Fn(usize, &str) -> String;
+    let keys: [Key; 3] = [&|_, name| name.to_owned(), &|_, name| bare(name), &|side, name| {
+        bare(name.strip_prefix(prefixes[side]).unwrap_or(name))
+    }];
     let mut pairs = vec![None; character.nodes.len()];
     let mut taken = vec![false; library.nodes.len()];
     for key in keys {

@@ -6,7 +6,7 @@
 
 use std::sync::Arc;
 
-use glam::{DQuat, DVec3, DVec4};
+use glam::{DQuat, DVec3};
 
 use super::joint_match;
 use crate::error::{Error, Result};
@@ -185,14 +185,11 @@ impl<'a> Mapping<'a> {
             if clip.is_stepped() { Interpolation::Step } else { Interpolation::Linear };
         let mut channels = self.morph_channels(clip);
         for node in (0..self.links.len()).filter(|&node| self.links[node].is_some()) {
-            let parts: [(Property, fn(&Trs) -> DVec4); 3] = [
-                (Property::Translation(node), |local| local.translation.extend(0.0)),
-                (Property::Rotation(node), |local| local.rotation.into()),
-                (Property::Scale(node), |local| local.scale.extend(0.0)),
-            ];
-            channels.extend(parts.map(|(property, part)| {
+            let properties =
+                [Property::Translation, Property::Rotation, Property::Scale].map(|of| of(node));
+            channels.extend(properties.map(|property| {
                 let values = poses.iter().flat_map(|pose| {
-                    part(&pose[node]).as_vec4().to_array().into_iter().take(property.width())
+                    pose[node].get(property).as_vec4().to_array().into_iter().take(property.width())
                 });
                 Channel::new(property, interpolation, Arc::clone(&times), values.collect())
             }));

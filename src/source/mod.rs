@@ -172,9 +172,9 @@ impl Scene {
     /// The value of a property when no channel drives it, padded to four numbers.
     pub fn rest(&self, property: Property) -> glam::DVec4 {
         match property {
-            Property::Translation(node) => self.nodes[node].rest.translation.extend(0.0),
-            Property::Rotation(node) => self.nodes[node].rest.rotation.into(),
-            Property::Scale(node) => self.nodes[node].rest.scale.extend(0.0),
+            Property::Translation(node) | Property::Rotation(node) | Property::Scale(node) => {
+                self.nodes[node].rest.get(property)
+            }
             Property::Weight(morph) => glam::DVec4::X * self.morphs[morph].rest,
         }
     }

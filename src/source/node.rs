@@ -1,7 +1,8 @@
 //! The transform hierarchy.
 
-use glam::{DAffine3, DMat3, DQuat, DVec3};
+use glam::{DAffine3, DMat3, DQuat, DVec3, DVec4};
 
+use super::Property;
 use crate::error::{Result, bail};
 use crate::limits;
 
@@ -37,6 +38,15 @@ impl Trs {
 
     pub fn affine(&self) -> DAffine3 {
         DAffine3::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
+    }
+
+    /// The part that a node's property stands for, padded to four numbers.
+    pub fn get(&self, property: Property) -> DVec4 {
+        match property {
+            Property::Rotation(_) => self.rotation.into(),
+            Property::Scale(_) => self.scale.extend(0.0),
+            _ => self.translation.extend(0.0),
+        }
     }
 
     /// Splits any finite matrix, dropping its shear. A mirror goes into the X scale.

@@ -79,3 +79,20 @@ pub fn document(glb: &[u8]) -> serde_json::Value {
     )
     .unwrap()
 }
+
+/// Each triangle's vertex ids, from its lowest, in order.
+pub fn triangles(bake: &Bake, level: usize) -> Vec<[u32; 3]> {
+    let mesh = &bake.characters()[0];
+    let indices =
+        mesh.lods()[level].primitives.iter().flat_map(|primitive| primitive.indices.clone());
+    let ids: Vec<u32> =
+        indices.map(|at| mesh.ids()[mesh.indices()[at as usize] as usize]).collect();
+    let mut all: Vec<_> = ids
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&[a, b, c]| [a, b, c].min([b, c, a]).min([c, a, b]))
+        .collect();
+    all.sort();
+    all
+}

@@ -121,3 +121,20 @@ pub fn playback(random: &mut Rng, bake: &Bake, now: f64) -> Playback {
     }
     playback
 }
+
+/// Checks that every vertex is inside its bounds, for random playbacks on both paths.
+pub fn check_bounds(bake: &Bake, seed: u64) {
+    let (random, mut pose) = (&mut Rng::with_seed(seed), animbake::Pose::new());
+    for path in [Bake::pose, Bake::direct].repeat(150) {
+        let (playback, time) = (playback(random, bake, 5.0), 5.0 + random.f64() * 0.5);
+        path(bake, &playback, time, &mut pose);
+        let bounds = bake.bounds(&playback, time);
+        for point in super::positions(bake, &pose) {
+            assert_eq!(
+                point.clamp(bounds.low.into(), bounds.high.into()),
+                point,
+                "seed {seed}: {bounds:?}"
+            );
+        }
+    }
+}

@@ -3,6 +3,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod corpus;
 mod engines;
 mod gpu;
 mod looks;
@@ -12,8 +13,14 @@ mod viewer;
 mod web;
 
 fn main() {
-    let trials =
-        [engines::trials(), gpu::trials(), looks::trials(), viewer::trials(), web::trials()];
+    let trials = [
+        corpus::trials(),
+        engines::trials(),
+        gpu::trials(),
+        looks::trials(),
+        viewer::trials(),
+        web::trials(),
+    ];
     let arguments = libtest_mimic::Arguments::from_args();
     libtest_mimic::run(&arguments, trials.into_iter().flatten().collect()).exit();
 }

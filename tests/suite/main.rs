@@ -1,7 +1,23 @@
 //! Tests that need nothing but the repository.
 
+mod bad_input;
 mod budget;
+mod cases;
+mod clip_libraries;
+mod command_line;
 #[path = "../common/mod.rs"]
 mod common;
+mod error_limit;
+mod format;
+mod frozen;
+mod import;
 mod looks;
+mod meshes;
+mod mutation;
+mod playback;
+mod properties;
 mod report;
+mod root_motion;
+mod saving;
+mod settings;
+mod shared_bakes;

@@ -16,6 +16,8 @@ use crate::source::Surface;
 const POSES: usize = 24;
 /// The simplifier sees every third of them. It takes at most 32 attributes.
 const GUIDE_EVERY: usize = 3;
+/// A level keeps more triangles rather than stray by more than this share of its extent.
+const FURTHEST: f32 = 0.15;
 
 /// The source's vertices at times spread over all its clips.
 pub(super) fn poses(rig: &Rig) -> Vec<Points> {
@@ -61,29 +63,24 @@ fn simplify(rig: &Rig, group: &mut Group, poses: &[Points], count: usize) {
         return;
     };
     let (attributes, weights) = attributes(rig, group, poses, meshopt::simplify_scale(&adapter));
-    let (seams, free) = (seams(group, &positions), vec![SimplifyVertex::None; positions.len()]);
+    let seams = seams(group, &positions);
+    let full = group.levels[0].clone();
     for level in 1..=count {
-        let (full, target) = (&group.levels[0], ((group.levels[0].len() / 3) >> level).max(1) * 3);
-        let run = |locks: &[SimplifyVertex]| {
-            let options = SimplifyOptions::Permissive;
-            meshopt::simplify_with_attributes_and_locks(
-                full,
-                &adapter,
-                &attributes,
-                &weights,
-                weights.len() * 4,
-                locks,
-                target,
-                1.0,
-                options,
-                None,
-            )
-        };
-        // Seams hold for as long as the target can be neared with them.
-        let mut indices = run(&seams);
-        if indices.len() > target * 5 / 4 {
-            indices = run(&free);
-        }
+        let target = ((full.len() / 3) >> level).max(1) * 3;
+        let options = SimplifyOptions::Permissive | SimplifyOptions::Prune;
+        let stride = weights.len() * 4;
+        let mut indices = meshopt::simplify_with_attributes_and_locks(
+            &full,
+            &adapter,
+            &attributes,
+            &weights,
+            stride,
+            &seams,
+            target,
+            FURTHEST,
+            options,
+            None,
+        );
         if indices.is_empty() || indices.len() > group.levels[level - 1].len() {
             indices.clone_from(&group.levels[level - 1]);
         }
@@ -109,7 +106,8 @@ fn attributes(rig: &Rig, group: &Group, poses: &[Points], extent: f32) -> (Vec<f
     (values, surface.into_iter().chain(guides().flat_map(|_| [0.3; 3])).collect())
 }
 
-/// Protects the places where vertices share a position but not a UV or a colour.
+/// Protects the places where vertices share a position but not a UV or a colour. A triangle
+/// across such a seam would smear whatever lies between its corners in the texture.
 fn seams(group: &Group, positions: &[[f32; 3]]) -> Vec<SimplifyVertex> {
     let mut first = HashMap::new();
     let locks = group.vertices.iter().zip(positions).map(|(member, position)| {

@@ -1,0 +1,70 @@
+//! `cargo bench -- MODEL`: the figures of `docs/performance.md`, each a ratio from one run.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod process;
+mod scaling;
+mod skinning;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use common::cli::program;
+use process::{Cost, costs};
+
+fn main() {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    if let Some(("--measure", command)) =
+        arguments.split_first().map(|(first, rest)| (first.as_str(), rest))
+    {
+        return process::measure(command);
+    }
+    let model = PathBuf::from(
+        arguments
+            .iter()
+            .find(|word| !word.starts_with("--"))
+            .map_or("samples/hero.glb", |word| word),
+    );
+    let folder = tempfile::tempdir().unwrap();
+    println!("{} on {} threads\n", model.display(), rayon::current_num_threads());
+    let baked = folder.path().join("baked");
+    against_the_peer(&model, &baked, folder.path());
+    skinning::run(&animbake::Bake::open(&baked).unwrap());
+    scaling::run(folder.path());
+    if !arguments.iter().any(|word| word == "--no-crowd") {
+        program()
+            .arg("view")
+            .arg(&baked)
+            .args(["--count", "10000", "--benchmark"])
+            .status()
+            .unwrap();
+    }
+}
+
+fn against_the_peer(model: &Path, baked: &Path, scratch: &Path) {
+    let (mut bake, mut verify, mut peer) = (program(), program(), Command::new("node"));
+    bake.arg(model).args(["--fps", "30", "-o"]).arg(baked);
+    verify.arg("verify").arg(model).arg(baked);
+    peer.arg("tests/js/peer.mjs").arg(model).arg("30").arg(scratch.join("peer.bin"));
+    let [bake, verify, peer] = costs([bake, verify, peer], 15);
+    let (bake, verify) =
+        (bake.expect("the model does not bake"), verify.expect("the bake does not verify"));
+    let line = |name: &str, cost: Cost| {
+        println!("{name:<16}{:>8.1} ms{:>8.1} MiB", cost.seconds * 1e3, cost.mebibytes)
+    };
+    println!("Whole processes, the median of 15 runs in turn");
+    line("animbake", bake);
+    line("animbake verify", verify);
+    let Some(peer) = peer else {
+        return println!(
+            "The three.js peer did not run: it needs a skinned .glb, and `npm ci` in tests/js\n"
+        );
+    };
+    line("three.js peer", peer);
+    println!(
+        "The bake is {:.1} times as fast as the peer, in {:.2} of its memory",
+        peer.seconds / bake.seconds,
+        bake.mebibytes / peer.mebibytes
+    );
+    println!("verify takes {:.2} of the peer's time\n", verify.seconds / peer.seconds);
+}

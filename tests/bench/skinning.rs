@@ -1,0 +1,119 @@
+//! CPU skinning on one core, against the loop that anyone would write.
+
+use std::hint::black_box;
+use std::time::Instant;
+
+use animbake::{Bake, Character, Mode, Pose};
+use glam::Vec3;
+
+use crate::process::median;
+
+type Buffers = (Vec<[f32; 3]>, Vec<[f32; 3]>, Vec<[f32; 4]>);
+
+/// What the scalar loop reads for one vertex, gathered beforehand.
+struct Inputs {
+    influences: std::ops::Range<usize>,
+    deltas: std::ops::Range<usize>,
+}
+
+struct Scalar<'a> {
+    mesh: &'a Character,
+    vertices: Vec<Inputs>,
+    influences: Vec<(usize, f32)>,
+    deltas: Vec<(usize, [f32; 3])>,
+}
+
+impl<'a> Scalar<'a> {
+    fn new(bake: &'a Bake) -> Self {
+        let mut scalar = Self {
+            mesh: &bake.characters()[0],
+            vertices: Vec::new(),
+            influences: Vec::new(),
+            deltas: Vec::new(),
+        };
+        for &id in scalar.mesh.ids() {
+            let firsts = (scalar.influences.len(), scalar.deltas.len());
+            scalar.influences.extend(bake.influences(id));
+            scalar.deltas.extend(bake.morph_deltas(id));
+            scalar.vertices.push(Inputs {
+                influences: firsts.0..scalar.influences.len(),
+                deltas: firsts.1..scalar.deltas.len(),
+            });
+        }
+        scalar
+    }
+
+    /// The same sums as `Bake::skin`, a vertex at a time. `Vec3` is three plain floats.
+    fn skin(&self, pose: &Pose, (positions, normals, tangents): &mut Buffers) {
+        for (index, inputs) in self.vertices.iter().enumerate() {
+            let mut stored = Vec3::from(self.mesh.positions()[index]);
+            for &(target, delta) in &self.deltas[inputs.deltas.clone()] {
+                stored += Vec3::from(delta) * pose.morph_weights()[target];
+            }
+            let mut matrix = [Vec3::ZERO; 4];
+            for &(joint, weight) in &self.influences[inputs.influences.clone()] {
+                matrix
+                    .iter_mut()
+                    .zip(pose.palette()[joint])
+                    .for_each(|(sum, column)| *sum += Vec3::from(column) * weight);
+            }
+            let [x, y, z, origin] = matrix;
+            positions[index] = (origin + x * stored.x + y * stored.y + z * stored.z).into();
+            let (side, [a, b, c], [u, v, w, sign]) = (
+                x.dot(y.cross(z)).signum(),
+                self.mesh.normals()[index],
+                self.mesh.tangents()[index],
+            );
+            let normal =
+                ((y.cross(z) * a + z.cross(x) * b + x.cross(y) * c) * side).normalize_or_zero();
+            normals[index] = normal.into();
+            tangents[index] = (x * u + y * v + z * w)
+                .reject_from_normalized(normal)
+                .normalize_or_zero()
+                .extend(sign * side)
+                .into();
+        }
+    }
+}
+
+fn vertices_per_second(count: usize, mut work: impl FnMut()) -> f64 {
+    let (repeats, started) = (2_000_000usize.div_ceil(count), Instant::now());
+    (0..repeats).for_each(|_| work());
+    (repeats * count) as f64 / started.elapsed().as_secs_f64()
+}
+
+pub fn run(bake: &Bake) {
+    assert_eq!(bake.mode(), Mode::Bone);
+    let (scalar, pose) =
+        (Scalar::new(bake), crate::common::still(bake, bake.clips()[0].name(), 0.3));
+    let (mesh, count) = (scalar.mesh, scalar.vertices.len());
+    let mut plain: Buffers =
+        (mesh.positions().to_vec(), mesh.normals().to_vec(), mesh.tangents().to_vec());
+    let mut ours = plain.clone();
+    let one_core = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let mut round = || {
+        let slow =
+            vertices_per_second(count, || scalar.skin(black_box(&pose), black_box(&mut plain)));
+        [
+            slow,
+            vertices_per_second(count, || {
+                bake.skin(black_box(&pose), 0, &mut ours.0, &mut ours.1, &mut ours.2).unwrap()
+            }),
+        ]
+    };
+    let rounds: Vec<[f64; 2]> = one_core.install(|| (0..15).map(|_| round()).collect());
+    ours.0
+        .iter()
+        .zip(&plain.0)
+        .for_each(|(&a, &b)| crate::common::assert_near(a, b, 1e-5 * bake.size()));
+    let [slow, fast] = [0, 1].map(|which| median(rounds.iter().map(|round| round[which])));
+    println!(
+        "CPU skinning of positions, normals and tangents on one core, the median of 15 rounds in turn"
+    );
+    println!(
+        "scalar loop {:>8.0} million vertices a second\nBake::skin  {:>8.0} million: {:.1} times as many\n",
+        slow / 1e6,
+        fast / 1e6,
+        fast / slow
+    );
+}

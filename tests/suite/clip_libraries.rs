@@ -1,0 +1,92 @@
+//! `--clips-from`.
+
+use animbake::{Baked, Model, Options, Result};
+use glam::{DQuat, DVec3, DVec4};
+
+use crate::common::rig::{Drives, Rig, arm, joint, keyed, turn};
+use crate::common::{assert_near, positions, still};
+
+/// Lifts the shoulder by a quarter of the arm's length, and bends the elbow.
+fn library(unit: f64) -> Rig {
+    let lift = keyed(0, Drives::Translation, &[(0.0, [0.0; 3]), (1.0, [0.0, 0.5 * unit, 0.0])]);
+    let bones = keyed(1, Drives::Translation, &[(0.0, [unit, 0.0, 0.0])]);
+    let mut rig =
+        arm(&[("mixamo.com", vec![lift, bones, turn(1, DVec3::Z, &[(0.0, 0.0), (1.0, 90.0)])])]);
+    rig.joints.iter_mut().for_each(|joint| joint.rest[0] *= unit);
+    rig
+}
+
+fn bake_with(library: crate::common::rig::Gltf) -> Result<Baked> {
+    let folder = tempfile::tempdir().unwrap();
+    let model = Model::open(arm(&[]).gltf().save(folder.path(), "character"))?;
+    animbake::bake(&model, &Options::new().clips_from([library.save(folder.path(), "Wave")]))
+}
+
+#[track_caller]
+fn assert_waves(baked: &Baked) {
+    assert_near(
+        positions(baked.bake(), &still(baked.bake(), "Wave", 1.0))[0],
+        [1.0, 1.5, 0.0],
+        1e-4,
+    );
+}
+
+#[test]
+fn prefixes_and_units_are_ignored_and_a_meaningless_name_becomes_the_files() {
+    let mut rig = library(100.0);
+    rig.joints.iter_mut().for_each(|joint| joint.name.insert_str(0, "mixamorig:"));
+    let baked = bake_with(rig.gltf()).unwrap();
+    assert_waves(&baked);
+    assert_eq!(baked.warnings(), [""; 0]);
+}
+
+#[test]
+fn a_library_with_no_skin_under_a_turned_and_scaled_armature_plays_the_same() {
+    let mut rig = library(100.0);
+    let z_up = DQuat::from_rotation_x(std::f64::consts::FRAC_PI_2);
+    rig.joints[0].rest[1] = z_up.inverse().into();
+    rig.clips[0].1[0].keys[1].1 = (z_up.inverse() * DVec3::Y * 50.0).extend(0.0);
+    let mut file = rig.gltf();
+    file.json["nodes"][3] = serde_json::json!({"name": "Armature", "children": [0], "rotation": z_up.to_array(), "scale": [0.01, 0.01, 0.01]});
+    (file.json["scenes"][0]["nodes"], file.json["skins"]) =
+        (serde_json::json!([3]), serde_json::json!([]));
+    assert_waves(&bake_with(file).unwrap());
+}
+
+#[test]
+fn a_library_with_other_joint_axes_plays_relative_to_its_rest_pose() {
+    let mut rig = library(1.0);
+    rig.joints[0].rest[1] = DQuat::from_rotation_z(-std::f64::consts::FRAC_PI_2).into();
+    (rig.joints[1].rest[0], rig.joints[2].rest[0], rig.clips[0].1[1].keys[0].1) =
+        (DVec4::Y, DVec4::Y, DVec4::Y);
+    let baked = bake_with(rig.gltf()).unwrap();
+    assert_waves(&baked);
+    assert!(baked.warnings()[0].contains("other axes"));
+}
+
+#[test]
+fn the_character_keeps_its_own_bone_lengths() {
+    let mut rig = library(1.0);
+    rig.joints[1].rest[0].x = 0.4;
+    rig.clips[0].1[1].keys[0].1.x = 0.4;
+    rig.clips[0].1.remove(0);
+    let bake = bake_with(rig.gltf()).unwrap().into_bake();
+    assert_near(positions(&bake, &still(&bake, "Wave", 1.0))[0], [1.0, 1.0, 0.0], 1e-4);
+}
+
+#[test]
+fn joints_that_do_not_match_are_listed() {
+    let mut rig = library(1.0);
+    rig.joints[2] = joint("claw", Some(1), [1.0, 0.0, 0.0]);
+    let warnings = bake_with(rig.gltf()).unwrap().warnings().join("\n");
+    assert!(
+        warnings.contains("stay at rest: \"hand\"") && warnings.contains("these joints: \"claw\""),
+        "{warnings}"
+    );
+    rig.joints
+        .iter_mut()
+        .enumerate()
+        .for_each(|(index, joint)| joint.name = format!("bone{index}"));
+    let error = bake_with(rig.gltf()).unwrap_err().to_string();
+    assert!(error.contains("Wave.gltf") && error.contains("none of its joints match"), "{error}");
+}

@@ -1,0 +1,93 @@
+//! Root motion, against paths worked out by hand.
+
+use std::f32::consts::{FRAC_PI_2, PI};
+
+use animbake::{Bake, Mode, Options, Playback, Repeat, Track};
+use glam::{DVec3, Quat, Vec3};
+use serde_json::json;
+
+use crate::common::random::{self, Scales};
+use crate::common::rig::{Drives, arm, keyed, turn};
+use crate::common::{assert_near, positions, settings, still};
+
+/// In a second, `corner` goes 2 m along +Z and rises, while it turns a quarter to the left.
+fn walker() -> Bake {
+    let forward = |to: [f64; 3]| keyed(0, Drives::Translation, &[(0.0, [0.0; 3]), (1.0, to)]);
+    let corner = vec![forward([0.0, 0.5, 2.0]), turn(0, DVec3::Y, &[(0.0, 0.0), (1.0, 90.0)])];
+    arm(&[("corner", corner), ("straight", vec![forward([0.0, 0.0, 4.0])])])
+        .bake(&Options::new().root_motion(["*"]))
+}
+
+#[test]
+fn travel_and_turning_leave_the_textures_but_height_stays() {
+    let bake = walker();
+    assert_near(positions(&bake, &still(&bake, "corner", 1.0))[0], [2.0, 0.5, 0.0], 1e-4);
+    assert!(bake.clip("straight").unwrap().closes());
+}
+
+#[test]
+fn motion_adds_up_across_loop_ends_in_either_direction() {
+    let bake = walker();
+    let track = Track::new(&bake.clips()[0]);
+    let half = 0.5f32.sqrt();
+    for (track, since, until, translation, yaw) in [
+        (track, 0.0, 0.5, [0.0, 0.0, 1.0], PI / 4.0),
+        (track, 0.0, 2.0, [2.0, 0.0, 2.0], PI),
+        (track, 0.0, 4.0, [0.0; 3], 2.0 * PI),
+        (track, 0.5, 1.5, [0.0, 0.0, 2.0 * half], FRAC_PI_2),
+        (track.speed(-1.0), 0.0, 1.0, [2.0, 0.0, 0.0], -FRAC_PI_2),
+        (track.repeat(Repeat::Once), 0.0, 5.0, [0.0, 0.0, 2.0], FRAC_PI_2),
+        (track.repeat(Repeat::PingPong), 0.0, 2.0, [0.0; 3], 0.0),
+    ] {
+        let motion = bake.root_motion(&Playback::new(track), since, until);
+        assert_near(motion.translation, translation, 1e-4);
+        assert!((motion.yaw - yaw).abs() < 1e-4, "{motion:?} from {since} to {until}");
+    }
+}
+
+#[test]
+fn a_blend_mixes_both_clips_motion() {
+    let bake = walker();
+    let playback =
+        Playback::new(Track::new(&bake.clips()[0])).blend(Track::new(&bake.clips()[1]), 0.25);
+    assert_near(bake.root_motion(&playback, 0.0, 0.5).translation, [0.0, 0.0, 1.25], 1e-4);
+}
+
+#[test]
+fn motion_times_the_pose_in_place_is_the_source() {
+    for (seed, mode) in (0..20).zip([Mode::Bone, Mode::Vertex].into_iter().cycle()) {
+        let rig = random::rig(seed, Scales::Stretched);
+        let bake =
+            rig.bake(&Options::new().fps(30.0).mode(mode).root_motion(["0"]).root_joint("j0"));
+        let clip = &bake.clips()[0];
+        for time in (0..clip.rows()).map(|frame| f64::from(frame) / 30.0) {
+            let motion =
+                bake.root_motion(&Playback::new(Track::new(clip).repeat(Repeat::Once)), 0.0, time);
+            for (found, expected) in positions(&bake, &still(&bake, "0", time))
+                .into_iter()
+                .zip(rig.posed(&rig.locals(0, time)))
+            {
+                assert_near(
+                    Quat::from_rotation_y(motion.yaw) * found + Vec3::from(motion.translation),
+                    expected,
+                    1e-4 * bake.size(),
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn closing_a_travelling_loop_keeps_it_going() {
+    let keys: Vec<_> = (0..30)
+        .map(|frame| (f64::from(frame) / 30.0, [0.0, 0.0, f64::from(frame) / 10.0]))
+        .collect();
+    let options =
+        settings(json!({"clips": [{"source": "go", "close_loop": true, "root_motion": true}]}));
+    let bake = arm(&[("go", vec![keyed(0, Drives::Translation, &keys)])]).bake(&options);
+    assert_near(
+        bake.root_motion(&Playback::new(Track::new(&bake.clips()[0])), 0.0, 2.0).translation,
+        [0.0, 0.0, 6.0],
+        1e-4,
+    );
+}

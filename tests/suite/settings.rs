@@ -1,0 +1,155 @@
+//! Choosing and cutting, by flags and by a settings file.
+
+use animbake::{Bake, Options};
+use glam::DVec3;
+use serde_json::json;
+
+use crate::common::cli::animbake;
+use crate::common::rig::{Drives, Rig, arm, keyed, turn};
+use crate::common::{assert_near, bake_file, positions, settings, still};
+
+fn names(bake: &Bake) -> Vec<&str> {
+    bake.clips().iter().map(|clip| clip.name()).collect()
+}
+
+/// Three seconds at 24 fps in which the arm's height is the time.
+fn long_take() -> Rig {
+    let keys: Vec<_> = (0..=72)
+        .map(|frame| f64::from(frame) / 24.0)
+        .map(|time| (time, [0.0, time, 0.0]))
+        .collect();
+    arm(&[("take", vec![keyed(0, Drives::Translation, &keys)])])
+}
+
+#[test]
+fn clips_and_parts_are_chosen_by_name_or_glob() {
+    let bake = bake_file(
+        "samples/hero.glb",
+        &Options::new().clip(["run", "wa*"]).exclude_clip(["?ave"]).exclude_part(["sw*"]),
+    );
+    assert_eq!(names(&bake), ["walk", "run"]);
+    assert_eq!(bake.characters()[0].parts(), ["body"]);
+    assert_eq!(
+        bake_file("samples/hero.glb", &Options::new().part(["sword"])).characters()[0].parts(),
+        ["sword"]
+    );
+}
+
+#[test]
+fn a_pattern_that_matches_nothing_lists_the_near_names() {
+    let out = tempfile::tempdir().unwrap();
+    for (flag, near) in [
+        ("--clip Wlak", "are \"walk\""),
+        ("--exclude-part swrod", "are \"sword\""),
+        ("--socket grip", "are \"grip_l\""),
+    ] {
+        animbake(&format!("samples/hero.glb -o {{}} {flag}"), &[&out.path()])
+            .exits(1, &["hero.glb", near]);
+    }
+    animbake("samples/hero.glb -o {} --exclude-clip *", &[&out.path()])
+        .exits(1, &["every clip is left out"]);
+}
+
+#[test]
+fn one_take_is_cut_by_time_and_by_frames() {
+    let cuts = json!([
+        {"source": "take", "name": "first", "frames": [12, 36], "loop": false},
+        {"source": "take", "name": "second", "time": [2, 2.5], "fps": 10},
+    ]);
+    let bake = long_take().bake(&settings(json!({"clips": cuts})));
+    assert_eq!(
+        Vec::from_iter(bake.clips().iter().map(|clip| (clip.name(), clip.rows(), clip.loops()))),
+        [("first", 25, false), ("second", 6, true)]
+    );
+    assert_near(positions(&bake, &still(&bake, "first", 0.25))[0], [2.0, 0.75, 0.0], 1e-4);
+    assert_near(positions(&bake, &still(&bake, "second", 9.0))[0], [2.0, 2.5, 0.0], 1e-4);
+}
+
+#[test]
+fn a_loop_that_lacks_its_last_key_is_closed() {
+    let keys: Vec<_> =
+        (0..12).map(|frame| (f64::from(frame) / 24.0, f64::from(frame) * 30.0)).collect();
+    let rig = arm(&[("spin", vec![turn(0, DVec3::Z, &keys)])]);
+    assert!(!rig.bake(&Options::new()).clips()[0].closes());
+    let bake = rig.bake(&settings(json!({"clips": [{"source": "spin", "close_loop": true}]})));
+    assert!(bake.clips()[0].closes() && bake.clips()[0].rows() == 13);
+    let (sin, cos) = (-15f32).to_radians().sin_cos();
+    assert_near(
+        positions(&bake, &still(&bake, "spin", 11.5 / 24.0))[0],
+        [2.0 * cos, 2.0 * sin, 0.0],
+        2e-4,
+    );
+}
+
+#[test]
+fn flags_win_over_the_file_however_it_was_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, text) =
+        (folder.path().join("s.json"), "\u{feff}{\r\n\"fps\": 10,\r\n\"clip\": \"idle\"\r\n}\r\n");
+    for bytes in
+        [text.as_bytes().to_vec(), text.encode_utf16().flat_map(u16::to_le_bytes).collect()]
+    {
+        std::fs::write(&file, bytes).unwrap();
+        let rows = |flags: &str| {
+            animbake(
+                &format!("samples/hero.glb --json --settings {{}} -o {{}} {flags}"),
+                &[&file, &folder.path().join("out")],
+            )
+            .ok()
+            .json()["rows"]
+                .clone()
+        };
+        assert_eq!([rows(""), rows("--fps 5"), rows("--clip walk")], [26, 14, 12]);
+    }
+}
+
+#[test]
+fn mistakes_in_a_settings_file_name_it_and_the_way_out() {
+    let folder = tempfile::tempdir().unwrap();
+    let (model, file) =
+        (long_take().gltf().save(folder.path(), "rig"), folder.path().join("s.json"));
+    for (text, phrases) in [
+        (r#"{"max_eror": "2mm"}"#, &["s.json", "\"max_eror\"", "key is \"max_error\""][..]),
+        (r#"{"clips": [{"source": "take", "lop": true}]}"#, &["s.json", "key is \"loop\""]),
+        (r#"{"precision": "U16"}"#, &["s.json", "value is \"u16\""]),
+        (r#"{"fps": -3}"#, &["s.json", "fps must be above 0"]),
+        (r#"{"fps": 30,}"#, &["s.json", "line 1"]),
+        (r#"{"clips": [{"source": "take", "frames": [0, 99]}]}"#, &["rig.gltf", "72 frames long"]),
+        (
+            r#"{"clips": [{"source": "take", "events": [{"name": "hit", "time": 4}]}]}"#,
+            &["\"hit\"", "outside"],
+        ),
+        (
+            r#"{"clips": [{"source": "take", "name": "a"}, {"source": "take", "name": "a"}]}"#,
+            &["two clips"],
+        ),
+    ] {
+        std::fs::write(&file, text).unwrap();
+        animbake("{} --settings {} -o {}", &[&model, &file, &folder.path().join("out")])
+            .exits(1, phrases);
+    }
+}
+
+#[test]
+fn verify_needs_no_choice_repeated_and_the_manifest_has_no_absolute_path() {
+    let out = tempfile::tempdir().unwrap();
+    let file = std::fs::canonicalize("samples/hero.json").unwrap();
+    animbake(
+        "samples/hero.glb --settings {} --exclude-part sword --exclude-clip idle -o {}",
+        &[&file, &out.path()],
+    )
+    .ok();
+    let manifest: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(out.path().join("manifest.json")).unwrap()).unwrap();
+    assert_eq!(
+        (&manifest["settings"]["clips_from"], &manifest["settings"]["variant"]["red"]),
+        (&json!(["hero_travel.glb"]), &json!("hero_red.png"))
+    );
+    assert_eq!(
+        animbake("verify samples/hero.glb {} --json", &[&out.path()]).ok().json()["clips"]
+            .as_array()
+            .unwrap()
+            .len(),
+        6
+    );
+}
