@@ -114,7 +114,7 @@ pub struct CameraFlags {
     /// The point to look at
     #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
     target: Option<[f32; 3]>,
-    /// How far beyond the target the haze hides everything [default: 70 for a crowd]
+    /// How far beyond the target the haze hides everything [default: further for lighter meshes]
     #[arg(long, value_name = "M", value_parser = within(1.0..=5000f32))]
     draw_distance: Option<f32>,
 }

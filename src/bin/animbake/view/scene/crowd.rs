@@ -2,36 +2,24 @@
 
 use std::ops::Range;
 
-use animbake::{Playback, Track};
+use animbake::Playback;
 use glam::Vec3;
 
 use super::field::{Field, Spot};
 use super::random::Random;
-use super::repertoire::{Repertoire, endless};
-use super::troupe::{Troupe, any_found, characters};
+use super::repertoire::Repertoire;
+use super::role::{Actor, Role, roles};
+use super::troupe::Troupe;
 use crate::failure::Failure;
-use crate::lookup;
 use crate::view::args::Args;
 use crate::view::camera::Camera;
 use crate::view::gpu::Gpu;
-use crate::view::render::{Batch, HOLDS_PROP, Instance, Members, WALKS};
+use crate::view::render::{Batch, Members};
 
 const FADE_SECONDS: f64 = 0.4;
-
-/// A character that the crowd draws on.
-struct Role<'a> {
-    troupe_index: usize,
-    troupe: &'a Troupe,
-    repertoire: Repertoire,
-}
-
-/// What the CPU keeps of an instance, to choose its next clip.
-#[derive(Clone, Copy)]
-struct Actor {
-    role: usize,
-    /// Metres a second, over the instance's size.
-    pace: Option<f32>,
-}
+const MOST_MARCHING: f32 = 0.66;
+/// The default draw distance takes in about this many, so light meshes are seen from further off.
+const TRIANGLES_IN_VIEW: f32 = 3e6;
 
 pub struct Crowd<'a> {
     /// For each troupe.
@@ -61,7 +49,11 @@ impl<'a> Crowd<'a> {
     /// Looks at all of a small crowd, and stands inside a large one.
     pub fn camera(&self) -> Camera {
         let distance = (2.6 * self.field.reach()[0] + 3.0).min(18.0);
-        Camera { target: Vec3::Y * 0.9, yaw: 28.0, pitch: 15.0, distance, draw_distance: 70.0 }
+        let triangles =
+            self.roles.iter().map(Role::triangles).sum::<f32>() / self.roles.len() as f32;
+        let affordable = self.field.depth_of_view(TRIANGLES_IN_VIEW / triangles);
+        let draw_distance = (affordable - distance).clamp(20.0, 150.0);
+        Camera { target: Vec3::Y * 0.9, yaw: 28.0, pitch: 15.0, distance, draw_distance }
     }
 
     fn fill(&mut self) {
@@ -72,9 +64,11 @@ impl<'a> Crowd<'a> {
         let gaits = self.roles.iter().flat_map(|role| &role.repertoire.gaits);
         let mut paces: Vec<f32> = gaits.map(|gait| gait.speed).collect();
         paces.sort_by(f32::total_cmp);
+        let share = able[1].len() as f32 / self.roles.len() as f32;
+        let marching = if able[0].is_empty() { 1.0 } else { share.min(MOST_MARCHING) };
         // The spots come shuffled, so taking turns mixes the roles and leaves none out.
         let mut turns = able.each_ref().map(|roles| roles.iter().cycle());
-        for spot in self.field.spots(&paces, !able[0].is_empty(), &mut self.random) {
+        for spot in self.field.spots(&paces, marching, &mut self.random) {
             if let Some(&role) = turns[usize::from(spot.pace.is_some())].next() {
                 self.add(role, &spot);
             }
@@ -127,61 +121,4 @@ fn due(count: usize, period: f64, times: [f64; 2]) -> [Range<usize>; 2] {
     let first = (since % count as u64) as usize;
     let end = first + until.saturating_sub(since).min(count as u64) as usize;
     [first..end.min(count), 0..end.saturating_sub(count)]
-}
-
-/// With `--clip`, a character that has none of the clips stays out.
-fn roles<'a>(cast: &'a [Troupe], args: &Args) -> Result<Vec<Role<'a>>, Failure> {
-    let characters = characters(cast, args.character.as_deref())?;
-    let find = |[troupe, character]: [usize; 2], name: &str| {
-        let bake = &cast[troupe].bake;
-        lookup::clip(bake, &bake.characters()[character], name).map(|clip| clip.index())
-    };
-    for name in &args.clip {
-        any_found(characters.iter().map(|&who| find(who, name)))?;
-    }
-    let role = |&who @ [troupe_index, character]: &[usize; 2]| {
-        let troupe = &cast[troupe_index];
-        let chosen: Vec<_> = args.clip.iter().filter_map(|name| find(who, name).ok()).collect();
-        let repertoire = Repertoire::new(&troupe.bake, &troupe.fit, character, &chosen);
-        (args.clip.is_empty() || !chosen.is_empty()).then_some(Role {
-            troupe_index,
-            troupe,
-            repertoire,
-        })
-    };
-    Ok(characters.iter().filter_map(role).collect())
-}
-
-impl Role<'_> {
-    fn instance(&self, spot: &Spot, slot: usize, random: &mut Random) -> Instance {
-        let Repertoire { character, gaits, .. } = &self.repertoire;
-        let skins = 1 + self.troupe.bake.characters()[*character].variants().len();
-        let holds = !self.troupe.sockets.is_empty() && (slot == 0 || random.one_in(3));
-        let gait = spot.pace.and(gaits.first());
-        Instance {
-            position: spot.position,
-            yaw: spot.heading - gait.map_or(0.0, |gait| gait.heading),
-            size: random.between(0.92, 1.08),
-            character: *character as u32,
-            variant: random.below(skins) as u32,
-            flags: if gait.is_some() { WALKS } else { 0 } | if holds { HOLDS_PROP } else { 0 },
-            slot: slot as u32,
-        }
-    }
-
-    fn track(&self, actor: Actor, random: &mut Random) -> Track {
-        let (clip, speed) = match actor.pace {
-            Some(pace) => {
-                let gait = random.pick(self.repertoire.gaits_for(pace));
-                (gait.clip, pace / gait.speed)
-            }
-            None => (*random.pick(&self.repertoire.stands), random.between(0.8, 1.2)),
-        };
-        self.at_random_phase(clip, random).speed(speed.into())
-    }
-
-    fn at_random_phase(&self, clip: usize, random: &mut Random) -> Track {
-        let clip = &self.troupe.bake.clips()[clip];
-        endless(clip).offset(f64::from(random.between(0.0, 1.0)) * clip.duration())
-    }
 }

@@ -32,14 +32,25 @@ impl Field {
         [self.files, self.ranks].map(|cells| 0.5 * cells as f32 * self.spacing)
     }
 
-    /// Every spot, in a random order. `paces` are those that the cast can march at, slowest first.
-    pub fn spots(&self, paces: &[f32], can_stand: bool, random: &mut Random) -> Vec<Spot> {
+    /// How far a camera in the field sees before it has so many instances in view.
+    pub fn depth_of_view(&self, instances: f32) -> f32 {
+        // The view is a sector of a little over one radian.
+        if instances < self.count as f32 {
+            (instances / 0.55).sqrt() * self.spacing
+        } else {
+            f32::INFINITY
+        }
+    }
+
+    /// Every spot, in a random order. `paces` are those that the cast can march at, slowest first,
+    /// and `marching` is the share of the bands that do.
+    pub fn spots(&self, paces: &[f32], marching: f32, random: &mut Random) -> Vec<Spot> {
         let band_files = (self.files / 6).clamp(1, 4);
         let band = |index: usize| {
-            let marches = !paces.is_empty() && (index % 3 != 1 || !can_stand);
+            let marches = ((index + 1) as f32 * marching).ceil() > (index as f32 * marching).ceil();
             let pace =
                 marches.then(|| paces[random.below(paces.len()).min(random.below(paces.len()))]);
-            (pace, if marches && index % 6 == 5 { PI } else { 0.0 })
+            (pace, if marches && index % 6 == 0 && index > 0 { PI } else { 0.0 })
         };
         let bands: Vec<_> = (0..self.files.div_ceil(band_files)).map(band).collect();
         let spot = |cell: usize| {

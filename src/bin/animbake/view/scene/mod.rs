@@ -7,6 +7,7 @@ mod overlays;
 mod preview;
 mod random;
 mod repertoire;
+mod role;
 mod troupe;
 
 pub use crowd::Crowd;

@@ -7,7 +7,7 @@ fn sky(ray: vec3<f32>) -> vec3<f32> {
     if settings.studio != 0u {
         return mix(vec3<f32>(0.2, 0.22, 0.26), vec3<f32>(0.08, 0.095, 0.13), height);
     }
-    return mix(vec3<f32>(0.76, 0.78, 0.76), vec3<f32>(0.2, 0.42, 0.82), height);
+    return mix(vec3<f32>(0.66, 0.75, 0.83), vec3<f32>(0.16, 0.38, 0.82), height);
 }
 
 // Light from the sky above and the ground below.
