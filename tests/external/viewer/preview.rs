@@ -26,9 +26,7 @@ fn both_paths_and_both_modes_draw_the_same_pose() {
     let posed = shot(&bone, "--frame 14");
     assert!(posed.differences(&shot(&bone, "--frame 0")) > 500);
     assert!(posed.differences(&shot(&bone, "--frame 14 --path direct")) < 10);
-    // Each bake is scaled by its own boxes, which differ a little between the modes.
-    let (same, other) = (shot(&vertex, "--frame 14"), shot(&vertex, "--frame 0"));
-    assert!(2 * posed.differences(&same) < posed.differences(&other));
+    assert!(posed.differences(&shot(&vertex, "--frame 14")) < 40);
 }
 
 fn morphs_draw_and_show_their_reach() {

@@ -1,6 +1,6 @@
 //! Stands a model of any size and offset on the ground, as large as a person.
 
-use animbake::{Bake, Bounds, Clip, Playback, Track};
+use animbake::{Bake, Bounds, Clip, Playback, Pose, Repeat, Track};
 use glam::Vec3;
 
 const PERSON_HEIGHT: f32 = 1.8;
@@ -31,16 +31,31 @@ pub fn resting_clip<'a>(clips: impl Iterator<Item = &'a Clip>) -> Option<&'a Cli
     })
 }
 
+/// The box around every character's vertices at some phases of a clip. Baked bounds are looser.
+fn posed_box(bake: &Bake, clip: &Clip, phases: &[f64]) -> [Vec3; 2] {
+    let (mut pose, mut points) = (Pose::new(), Vec::new());
+    for phase in phases {
+        bake.sample(clip, phase * clip.duration(), Repeat::Once, &mut pose);
+        for (character, mesh) in bake.characters().iter().enumerate() {
+            let mut positions = mesh.positions().to_vec();
+            if bake.skin(&pose, character, &mut positions, &mut [], &mut []).is_ok() {
+                points.extend(positions.into_iter().map(Vec3::from));
+            }
+        }
+    }
+    [Vec3::min, Vec3::max].map(|pick| points.iter().copied().reduce(pick).unwrap_or_default())
+}
+
 impl Fit {
     pub fn new(bake: &Bake) -> Self {
         let clip = resting_clip(bake.clips().iter()).unwrap_or(&bake.clips()[0]);
-        let whole @ [low, high] = corners(clip.bounds());
+        let [low, high] = corners(clip.bounds());
         let travels = low.distance(high) > 3.0 * bake.size();
-        let [low, high] = if travels { first_frame(bake, clip) } else { whole };
+        let [low, high] = posed_box(bake, clip, if travels { &[0.0] } else { &[0.0, 0.3, 0.6] });
         let extent = high - low;
         let stature = extent.y.max(0.8 * extent.x.max(extent.z)).max(0.2 * bake.size());
         let scale = if stature > 1e-12 { PERSON_HEIGHT / stature } else { 1.0 };
-        // A model that was made to stand on its origin keeps it: boxes are looser than feet.
+        // A model that was made to stand on its origin keeps it, whatever sticks out.
         let base = (0.5 * (low + high)).with_y(low.y);
         let slack = Vec3::new(0.25, 0.08, 0.25) * stature;
         let origin = Vec3::select(base.abs().cmplt(slack), Vec3::ZERO, base);
