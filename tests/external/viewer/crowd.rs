@@ -18,6 +18,7 @@ pub fn trials() -> Vec<Trial> {
         draws_do_not_grow_with_the_count,
         a_frame_uploads_only_the_camera_the_clock_and_changed_clips,
         a_crowd_takes_both_paths_and_several_levels,
+        some_wave_on_the_pose_pass,
         bakes_mix_in_one_crowd,
         root_motion_carries_the_crowd,
         the_benchmark_counts_each_way,
@@ -64,6 +65,13 @@ fn a_crowd_takes_both_paths_and_several_levels() {
     assert!((1..shot.figure("visible")).contains(&shot.figure("posed")), "{}", shot.report);
     let levels = shot.report["lods"].as_array().unwrap();
     assert!(levels[0] != 0 && levels[1..].iter().any(|count| count != 0), "{}", shot.report);
+}
+
+fn some_wave_on_the_pose_pass() {
+    // An idle is too slow for the paths to differ in anything but the layer.
+    let [layered, plain] =
+        ["pose", "direct"].map(|path| Shot::hero(&format!("--count 20 --clip idle --path {path}")));
+    assert!(layered.differences(&plain) > 50, "{}", layered.differences(&plain));
 }
 
 fn bakes_mix_in_one_crowd() {

@@ -51,7 +51,7 @@ pub struct Args {
     /// Time the crowd posed on the CPU, on the direct path and with the pose pass
     #[arg(long, conflicts_with_all = ["Preview", "path"])]
     pub benchmark: bool,
-    /// Frames to time each way [default: 100, or 5 on a software rasteriser]
+    /// Frames to time each way [default: 100, or 3 on a software rasteriser]
     #[arg(long, value_name = "N", requires = "benchmark", value_parser = within(1..=100_000u32))]
     pub frames: Option<u32>,
     /// Report on the screenshot or the benchmark as JSON

@@ -7,6 +7,7 @@ mod baseline;
 mod report;
 mod timer;
 
+use std::io::Write;
 use std::time::Instant;
 
 use animbake::Mode;
@@ -31,9 +32,10 @@ pub fn run(cast: &[Troupe], args: &Args) -> Result<(), Failure> {
         return Err(failure.help("benchmark a bake made with --mode bone"));
     }
     let gpu = Gpu::headless()?;
-    let frames = args.frames.unwrap_or(if gpu.is_software() { 5 } else { 100 });
+    let frames = args.frames.unwrap_or(if gpu.is_software() { 3 } else { 100 });
     let mut ways: Vec<Row> = Vec::new();
     for (name, path) in WAYS {
+        let _ = writeln!(std::io::stderr(), "timing {name}");
         let cost = Trial::new(&gpu, cast, args, path)?.measure(frames)?;
         let baseline = ways.first().map_or(cost, |first| first.cost);
         ways.push(Row { name, cost, cpu_speedup: baseline.cpu_ms / cost.cpu_ms });

@@ -54,7 +54,7 @@ impl Repertoire {
         let treads = |clip| chosen.is_empty() && !gaits.is_empty() && is_named(clip, &ON_THE_MOVE);
         let stands =
             clips.iter().filter(|clip| Gait::new(bake, fit, clip).is_none() && !treads(clip));
-        let wave = own.iter().find(|clip| is_named(clip, &GREETINGS)).or(own.last());
+        let wave = own.iter().find(|clip| is_named(clip, &GREETINGS)).or(clips.last());
         Self {
             character,
             stands: stands.map(|clip| clip.index()).collect(),
