@@ -50,7 +50,7 @@ impl Field {
             let marches = ((index + 1) as f32 * marching).ceil() > (index as f32 * marching).ceil();
             let pace =
                 marches.then(|| paces[random.below(paces.len()).min(random.below(paces.len()))]);
-            (pace, if marches && index % 6 == 0 && index > 0 { PI } else { 0.0 })
+            (pace, if marches && index.is_multiple_of(6) && index > 0 { PI } else { 0.0 })
         };
         let bands: Vec<_> = (0..self.files.div_ceil(band_files)).map(band).collect();
         let spot = |cell: usize| {
