@@ -88,6 +88,7 @@ mod tests {
     fn weights_sum_to_exactly_one() {
         let mut out = Vec::new();
         super::quantize(&[(4, 0.25), (5, 0.25), (6, 0.25), (7, 0.25), (8, 1e-9)], &mut out);
-        assert_eq!(out, [[4, 16384], [5, 16384], [7, 16384], [6, 16383]]);
+        // The running sums are just under 16383.75, 32767.5, 49151.25 and 65535.
+        assert_eq!(out, [[4, 16384], [6, 16384], [7, 16384], [5, 16383]]);
     }
 }

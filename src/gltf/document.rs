@@ -34,7 +34,7 @@ impl Document {
             asset: Asset,
         }
         // Some exporters pad the JSON chunk with zeros, and some write names in a legacy encoding.
-        let text = String::from_utf8_lossy(json);
+        let text = str::from_utf8(json).map_or_else(|_| String::from_utf8_lossy(json), Into::into);
         let text = text.trim_start_matches('\u{feff}').trim_end_matches('\0');
         let parsed = serde_json::from_str::<Self>(text);
         // Another version has another shape, and that is the cause to report.

@@ -26,9 +26,8 @@ fn shared_prefix<'a>(mut names: impl Iterator<Item = &'a str>) -> &'a str {
         .map_or("", |at| &first[..=at])
 }
 
-/// The nodes of a scene that clips can come from or go to. A skin's armature is not one: its
-/// transform belongs to the file's units and axes.
-pub(super) fn candidates(scene: &Scene) -> Vec<usize> {
+/// The skins' joints and what hangs from them, or without a skin every node.
+fn candidates(scene: &Scene) -> Vec<usize> {
     let mut inside = scene.skin_joints();
     if !inside.contains(&true) {
         return (0..scene.nodes.len()).collect();
@@ -56,6 +55,7 @@ pub(super) fn pair(library: &Scene, character: &Scene) -> Vec<Option<usize>> {
         bare(name.strip_prefix(prefixes[side]).unwrap_or(name))
     }];
     let mut pairs = vec![None; character.nodes.len()];
+    let moving = library.moving_nodes();
     let mut taken = vec![false; library.nodes.len()];
     for key in keys {
         // Repeated names pair up in the order of the hierarchy.
@@ -63,9 +63,12 @@ pub(super) fn pair(library: &Scene, character: &Scene) -> Vec<Option<usize>> {
         for &node in sides[0].1.iter().rev().filter(|&&node| !taken[node]) {
             free.entry(key(0, &library.nodes[node].name)).or_default().push(node);
         }
-        for &node in &sides[1].1 {
+        for node in 0..pairs.len() {
             if pairs[node].is_none() {
                 pairs[node] = free.get_mut(&key(1, &character.nodes[node].name)).and_then(Vec::pop);
+                // Above the skin, a node that stands still only holds the file's units and axes.
+                pairs[node] = pairs[node]
+                    .filter(|&from| moving[from] || sides[1].1.binary_search(&node).is_ok());
                 pairs[node].into_iter().for_each(|from| taken[from] = true);
             }
         }

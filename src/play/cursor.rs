@@ -25,7 +25,7 @@ impl Cursor {
     }
 
     /// The value at the cursor, from the values on its rows. The next row is read only if needed.
-    #[inline]
+    #[inline(always)]
     pub fn sample<T>(
         self,
         clip: &Clip,
@@ -83,7 +83,7 @@ impl Mix {
     }
 
     /// The crossfade of a value. The previous clip is read only if it has weight.
-    #[inline]
+    #[inline(always)]
     pub fn crossfade<T>(&self, at: impl Fn(Cursor) -> T, mix: impl Fn(T, T, f32) -> T) -> T {
         if self.fade < 1.0 {
             mix(at(self.previous), at(self.current), self.fade)

@@ -66,6 +66,7 @@ impl Channel {
         channel
     }
 
+    #[inline(always)]
     fn value(&self, index: usize) -> DVec4 {
         let at = |width: usize| &self.values[index * width..][..width];
         match self.property.width() {
@@ -76,6 +77,7 @@ impl Channel {
     }
 
     /// The value at a key, padded to four numbers.
+    #[inline(always)]
     pub fn key(&self, key: usize) -> DVec4 {
         self.value(if self.interpolation == Interpolation::Cubic { key * 3 + 1 } else { key })
     }
@@ -123,10 +125,12 @@ impl Channel {
         self.finish(a.lerp(b, ease) + slopes)
     }
 
+    #[inline(always)]
     fn finish(&self, value: DVec4) -> DVec4 {
         if self.is_rotation() { value.normalize_or(DVec4::W) } else { value }
     }
 
+    #[inline(always)]
     fn mix(&self, a: DVec4, b: DVec4, t: f64) -> DVec4 {
         if !self.is_rotation() {
             return a.lerp(b, t);

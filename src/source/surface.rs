@@ -129,9 +129,7 @@ impl<'a> Posed<'a> {
         self.palette.clear();
         self.palette.extend(self.entries.iter().map(|&(node, fixed)| {
             let matrix = node.map_or(fixed, |node| self.poser.worlds[node] * fixed);
-            back.map_or(matrix, |back| back * matrix)
-                .to_cols_array_2d()
-                .map(|column| column.map(|value| value as f32))
+            back.map_or(matrix, |back| back * matrix).as_affine3a().to_cols_array_2d()
         }));
         self.weights.clear();
         self.weights.extend(self.poser.weights.iter().map(|&weight| weight as f32));

@@ -102,7 +102,7 @@ fn fbx_boxes() {
 fn separate_clips() {
     for (model, library, walk) in [
         ("split/fox-dog.glb", "split/fox-animations.glb", "Walk"),
-        ("fbx/ozz_arnaud.fbx", "fbx/ozz_walk.fbx", "ozz_walk"),
+        ("fbx/ozz_arnaud.fbx", "fbx/ozz_walk.fbx", "walk"),
     ] {
         let bake = bake_file(corpus(model), &Options::new().clips_from([corpus(library)]));
         let [low, high] = corners(&Vec::from_iter(

@@ -57,7 +57,8 @@ fn raise(degrees: f64) -> Rig {
 
 #[test]
 fn limits_are_checked_before_memory_is_spent() {
-    let changes: [(fn(&mut Gltf), &str); 5] = [
+    type Change = fn(&mut Gltf);
+    let changes: [(Change, &str); 5] = [
         (
             |file| {
                 file.json["accessors"][1] =
@@ -116,7 +117,8 @@ fn edit_manifest(path: &Path, pointer: &str, value: serde_json::Value) {
 
 #[test]
 fn each_kind_of_damage_to_a_bake_is_named() {
-    let damages: [(&str, fn(&Path), &str); 10] = [
+    type Damage = fn(&Path);
+    let damages: [(&str, Damage, &str); 10] = [
         (
             "joint_positions.png",
             |path| edit_png(path, |image| image.crop_imm(0, 0, 4, 4)),

@@ -79,18 +79,18 @@ fn a_mirrored_prop_faces_outwards_and_needs_no_stretch() {
     let bake = baked("mirrored-prop").into_bake();
     assert!(bake.textures()[3].is_none());
     let (mesh, posed) = (&bake.characters()[0], positions(&bake, &still(&bake, "Bend", 0.5)));
-    // The props are the last two sets of four vertices, and each is a closed solid.
+    // The props are the last two sets of twelve vertices, and each is a closed solid.
     let volume = |first: u32| {
         let faces = mesh
             .indices()
             .chunks(3)
             .map(|face| [0, 1, 2].map(|corner| mesh.ids()[face[corner] as usize]));
-        let own = faces.filter(|face| (first..first + 4).contains(&face[0]));
+        let own = faces.filter(|face| (first..first + 12).contains(&face[0]));
         own.map(|face| face.map(|id| posed[id as usize]))
             .map(|[a, b, c]| a.dot(b.cross(c)) / 6.0)
             .sum::<f32>()
     };
-    assert!(volume(54) > 0.0 && (volume(58) / volume(54) - 1.0).abs() < 1e-2);
+    assert!(volume(54) > 0.0 && (volume(66) / volume(54) - 1.0).abs() < 1e-2);
 }
 
 #[test]

@@ -45,7 +45,8 @@ fn identical_clips_are_stored_once_and_each_character_keeps_its_own() {
 
 #[test]
 fn a_different_skeleton_is_refused_by_its_first_differing_joint() {
-    let changes: [(fn(&mut Rig), &str); 3] = [
+    type Change = fn(&mut Rig);
+    let changes: [(Change, &str); 3] = [
         (|rig| rig.joints[1].rest[0].x = 1.5, "joint \"elbow\" has another rest transform"),
         (
             |rig| rig.joints[2].parent = Some(0),

@@ -3,10 +3,30 @@
 use glam::Vec3;
 
 /// The largest distance from a vertex of the `full` triangles to the nearest `coarse` one.
-///
-/// Only the largest matters, so the search for a vertex stops at the first triangle that is nearer
-/// than the largest so far. It starts where the last one stopped, which is usually close by.
 pub(super) fn furthest_from_surface(points: &[Vec3], full: &[u32], coarse: &[u32]) -> f32 {
+    let found = scan(points, full, coarse, 0.0, true);
+    found.last().map_or(0.0, |(_, distance)| *distance)
+}
+
+/// The vertices of the `full` triangles that are further than `floor` from every `coarse` one.
+pub(super) fn strays(
+    points: &[Vec3],
+    full: &[u32],
+    coarse: &[u32],
+    floor: f32,
+) -> Vec<(usize, f32)> {
+    scan(points, full, coarse, floor, false)
+}
+
+/// The search for a vertex stops at the first triangle within the floor, and starts where the last
+/// one stopped, which is usually close by. With `rising`, each vertex found raises the floor.
+fn scan(
+    points: &[Vec3],
+    full: &[u32],
+    coarse: &[u32],
+    floor: f32,
+    rising: bool,
+) -> Vec<(usize, f32)> {
     let triangles: Vec<[Vec3; 3]> = coarse
         .as_chunks::<3>()
         .0
@@ -15,27 +35,32 @@ pub(super) fn furthest_from_surface(points: &[Vec3], full: &[u32], coarse: &[u32
         .collect();
     let mut done = vec![false; points.len()];
     coarse.iter().for_each(|&vertex| done[vertex as usize] = true);
-    let (mut furthest, mut start, count) = (0f32, 0, triangles.len());
-    for &vertex in full {
-        if std::mem::replace(&mut done[vertex as usize], true) {
-            continue;
-        }
+    let (mut floor, mut start, count, mut found) = (floor * floor, 0, triangles.len(), Vec::new());
+    for vertex in full
+        .iter()
+        .map(|&vertex| vertex as usize)
+        .filter(|&vertex| !std::mem::replace(&mut done[vertex], true))
+    {
         let mut nearest = (f32::INFINITY, start);
         for step in 0..count {
             let index =
                 if step % 2 == 0 { start + step / 2 } else { start + count - step.div_ceil(2) }
                     % count;
-            let square = square_distance(points[vertex as usize], triangles[index]);
+            let square = square_distance(points[vertex], triangles[index]);
             if square < nearest.0 {
                 nearest = (square, index);
             }
-            if square <= furthest {
+            if square <= floor {
                 break;
             }
         }
-        (furthest, start) = (furthest.max(nearest.0), nearest.1);
+        start = nearest.1;
+        if nearest.0 > floor {
+            found.push((vertex, nearest.0.sqrt()));
+            floor = if rising { nearest.0 } else { floor };
+        }
     }
-    furthest.sqrt()
+    found
 }
 
 fn square_distance(point: Vec3, [a, b, c]: [Vec3; 3]) -> f32 {

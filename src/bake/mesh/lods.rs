@@ -6,7 +6,7 @@ use glam::Vec3;
 use meshopt::{SimplifyOptions, SimplifyVertex, VertexDataAdapter};
 use rayon::prelude::*;
 
-use super::distance::furthest_from_surface;
+use super::distance::{furthest_from_surface, strays};
 use super::group::Group;
 use crate::bake::rig::Rig;
 use crate::skinning::Points;
@@ -16,8 +16,10 @@ use crate::source::Surface;
 const POSES: usize = 24;
 /// The simplifier sees every third of them. It takes at most 32 attributes.
 const GUIDE_EVERY: usize = 3;
-/// A level keeps more triangles rather than stray by more than this share of its extent.
-const FURTHEST: f32 = 0.15;
+/// How often a level is simplified again with the vertices that it strayed from pinned.
+const ATTEMPTS: usize = 24;
+/// An error below this share of the extent is not worth another attempt.
+const FINE_ENOUGH: f32 = 0.004;
 
 /// The source's vertices at times spread over all its clips.
 pub(super) fn poses(rig: &Rig) -> Vec<Points> {
@@ -62,30 +64,78 @@ fn simplify(rig: &Rig, group: &mut Group, poses: &[Points], count: usize) {
     let Ok(adapter) = VertexDataAdapter::new(bytemuck::cast_slice(&positions), 12, 0) else {
         return;
     };
-    let (attributes, weights) = attributes(rig, group, poses, meshopt::simplify_scale(&adapter));
-    let seams = seams(group, &positions);
-    let full = group.levels[0].clone();
+    let extent = meshopt::simplify_scale(&adapter);
+    let (attributes, weights) = attributes(rig, group, poses, extent);
+    let (points, full) =
+        (Vec::from_iter(positions.iter().map(|&at| Vec3::from(at))), group.levels[0].clone());
     for level in 1..=count {
         let target = ((full.len() / 3) >> level).max(1) * 3;
-        let options = SimplifyOptions::Permissive | SimplifyOptions::Prune;
-        let stride = weights.len() * 4;
-        let mut indices = meshopt::simplify_with_attributes_and_locks(
-            &full,
-            &adapter,
-            &attributes,
-            &weights,
-            stride,
-            &seams,
-            target,
-            FURTHEST,
-            options,
-            None,
-        );
-        if indices.is_empty() || indices.len() > group.levels[level - 1].len() {
-            indices.clone_from(&group.levels[level - 1]);
-        }
-        group.levels.push(meshopt::optimize_vertex_cache(&indices, positions.len()));
+        let run = |locks: &[SimplifyVertex]| {
+            let (stride, options) = (weights.len() * 4, SimplifyOptions::Permissive);
+            meshopt::simplify_with_attributes_and_locks(
+                &full,
+                &adapter,
+                &attributes,
+                &weights,
+                stride,
+                locks,
+                target,
+                1.0,
+                options,
+                None,
+            )
+        };
+        let finer = &group.levels[level - 1];
+        let best =
+            best_attempt(run, seams(group, &positions), &points, &full, FINE_ENOUGH * extent);
+        let indices = best.as_ref().filter(|indices| indices.len() < finer.len()).unwrap_or(finer);
+        group.levels.push(meshopt::optimize_vertex_cache(indices, positions.len()));
     }
+}
+
+/// The simplifier measures distances from planes, so it takes the tip off a sword or an antler at
+/// no cost. Pinning the vertices that end up furthest from the result keeps them.
+fn best_attempt(
+    run: impl Fn(&[SimplifyVertex]) -> Vec<u32>,
+    mut locks: Vec<SimplifyVertex>,
+    points: &[Vec3],
+    full: &[u32],
+    enough: f32,
+) -> Option<Vec<u32>> {
+    let (mut best, mut most) = (None, None);
+    let mut least = f32::INFINITY;
+    for _ in 0..ATTEMPTS {
+        let indices = run(&locks);
+        if indices.is_empty() || indices.len() > *most.get_or_insert(indices.len() * 5 / 4) {
+            break;
+        }
+        let error = furthest_from_surface(points, full, &indices);
+        let mut far =
+            if error > enough { strays(points, full, &indices, 0.6 * error) } else { Vec::new() };
+        if error < least {
+            (best, least) = (Some(indices), error);
+        }
+        far.sort_by(|a, b| a.1.total_cmp(&b.1));
+        if far.is_empty() {
+            break;
+        }
+        // One pin mends its neighbourhood, so only the furthest in each gets one.
+        while let Some((pin, distance)) = far.pop() {
+            pin_vertex(&mut locks, points, full, pin);
+            far.retain(|&(vertex, _)| points[vertex].distance(points[pin]) > distance);
+        }
+    }
+    best
+}
+
+/// A pinned vertex can still lose all its triangles. Pinning it again keeps one of them whole.
+fn pin_vertex(locks: &mut [SimplifyVertex], points: &[Vec3], full: &[u32], vertex: usize) {
+    let again = locks[vertex].contains(SimplifyVertex::Lock);
+    let face = full.as_chunks::<3>().0.iter().find(|face| again && face.contains(&(vertex as u32)));
+    let places =
+        face.map_or([points[vertex]; 3], |face| face.map(|corner| points[corner as usize]));
+    let pinned = locks.iter_mut().zip(points).filter(|(_, at)| places.contains(at));
+    pinned.for_each(|(lock, _)| *lock |= SimplifyVertex::Lock);
 }
 
 /// Each vertex's normal, UV and colour, and how far it moves in several poses. Vertices with
@@ -102,8 +152,8 @@ fn attributes(rig: &Rig, group: &Group, poses: &[Points], extent: f32) -> (Vec<f
         };
         values.extend(guides().flat_map(|pose| moved(pose).to_array()));
     }
-    let surface = [0.02, 0.02, 0.02, 0.1, 0.1, 0.1, 0.1, 0.1];
-    (values, surface.into_iter().chain(guides().flat_map(|_| [0.3; 3])).collect())
+    let surface = [0.005, 0.005, 0.005, 0.1, 0.1, 0.1, 0.1, 0.1];
+    (values, surface.into_iter().chain(guides().flat_map(|_| [0.1; 3])).collect())
 }
 
 /// Protects the places where vertices share a position but not a UV or a colour. A triangle
