@@ -58,12 +58,12 @@ pub use {
     bake::{Baked, bake, bake_shared},
     model::{ClipSummary, JointSummary, Model, PartSummary, Summary},
     options::{Options, Shader, Tolerance},
-    verify::{ClipErrors, Verification, VerifyOptions, verify},
+    verify::{ClipDeviations, Verification, VerifyOptions, verify},
 };
 
 pub use error::{Error, ErrorKind, Result};
 pub use format::{
-    Bounds, Character, Clip, Container, Deviation, Errors, Event, Joint, Lod, Material, Mode,
-    MorphTarget, PathErrors, Precision, Primitive, Texture, TextureFormat,
+    Bounds, Character, Clip, Container, Deviation, Deviations, Event, Joint, Lod, Material, Mode,
+    MorphTarget, PathDeviations, Precision, Primitive, Texture, TextureFormat,
 };
 pub use play::{Bake, Clock, Motion, Playback, Pose, Repeat, Track};

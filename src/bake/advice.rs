@@ -11,6 +11,7 @@ pub(super) fn warnings(rig: &Rig, manifest: &Manifest, settings: &Settings) -> V
         trimmed(rig, settings),
         simulation(rig, manifest),
         mixed_steps(rig, manifest),
+        late_steps(rig, manifest),
     ];
     all.into_iter().flatten().collect()
 }
@@ -54,6 +55,24 @@ fn mixed_steps(rig: &Rig, manifest: &Manifest) -> Option<String> {
         .find(|(_, baked)| baked.error.pose_pass.between.millimetres > 10.0 * manifest.size)?;
     Some(format!(
         "clip {:?} mixes STEP and smooth keys, so its steps play as one-frame slides; a higher --fps shortens them",
+        clip.name
+    ))
+}
+
+fn late_steps(rig: &Rig, manifest: &Manifest) -> Option<String> {
+    let mut stepped =
+        rig.scene.clips.iter().zip(&manifest.clips).filter(|(_, baked)| baked.stepped);
+    let (clip, _) = stepped.find(|(source, baked)| {
+        let frames = source
+            .moving_key_times()
+            .into_iter()
+            .map(|key| (key - source.start) / baked.time_of(1.0));
+        frames
+            .filter(|frame| (0.0..baked.steps().into()).contains(frame))
+            .any(|frame| (frame - frame.round()).abs() > 0.01)
+    })?;
+    Some(format!(
+        "clip {:?} has STEP keys between its frames, which play up to a frame late; bake it at the rate that it was keyed at",
         clip.name
     ))
 }

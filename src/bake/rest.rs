@@ -3,7 +3,7 @@
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 
 use crate::math::invert;
-use crate::source::{Property, Scene, Trs};
+use crate::source::{Scene, Trs};
 
 /// The rest pose with every vanishing scale made usable.
 pub(super) struct Rest {
@@ -22,7 +22,7 @@ impl Rest {
             rotations: Vec::new(),
             mirrors: Vec::new(),
         };
-        let scales = usable_scales(scene);
+        let scales = scene.usable_scales();
         for (index, (node, &scale)) in scene.nodes.iter().zip(&scales).enumerate() {
             let local = if scale == node.rest.scale {
                 node.rest_local()
@@ -49,28 +49,6 @@ impl Rest {
         let mirror = self.mirrors[node];
         above * DQuat::from_vec4((local.xyz() * mirror * mirror.element_product()).extend(local.w))
     }
-}
-
-/// A prop that is hidden at rest by a tiny scale takes the largest scale that a clip gives it.
-fn usable_scales(scene: &Scene) -> Vec<DVec3> {
-    let mut largest = vec![DVec3::ZERO; scene.nodes.len()];
-    for channel in scene.clips.iter().flat_map(|clip| clip.channels.iter()) {
-        if let Property::Scale(node) = channel.property {
-            for key in (0..channel.times.len()).map(|key| channel.key(key).truncate()) {
-                largest[node] =
-                    DVec3::select(key.abs().cmpgt(largest[node].abs()), key, largest[node]);
-            }
-        }
-    }
-    let usable = scene.nodes.iter().zip(largest).map(|(node, largest)| {
-        let scale = DVec3::select(
-            node.rest.scale.abs().cmplt(largest.abs() * 0.05),
-            largest,
-            node.rest.scale,
-        );
-        DVec3::select(scale.abs().cmplt(DVec3::splat(1e-12)), DVec3::ONE, scale)
-    });
-    usable.collect()
 }
 
 /// The rotation nearest to a matrix, or to its negative if it mirrors.

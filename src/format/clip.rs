@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Errors;
+use super::Deviations;
 use super::texel::Range;
 use crate::skinning::Matrix;
 
@@ -65,7 +65,7 @@ pub struct Clip {
     /// What this clip adds to the radius of the manifest's `blend_sphere`.
     pub(crate) reach: f32,
     pub(crate) events: Vec<Event>,
-    pub(crate) error: Errors,
+    pub(crate) error: Deviations,
 }
 
 impl Clip {
@@ -120,7 +120,7 @@ impl Clip {
     }
 
     /// Its worst errors, as the baker measured them.
-    pub fn error(&self) -> &Errors {
+    pub fn error(&self) -> &Deviations {
         &self.error
     }
 

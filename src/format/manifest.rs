@@ -41,7 +41,7 @@ pub struct Deviation {
 /// The worst errors of one way to play a bake.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct PathErrors {
+pub struct PathDeviations {
     /// On the baked frames: what rounding costs.
     pub frames: Deviation,
     /// Half-way between them: what the frame rate costs.
@@ -51,11 +51,11 @@ pub struct PathErrors {
 /// The worst errors of both ways to play a bake.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Errors {
+pub struct Deviations {
     /// With the vertex shader alone.
-    pub direct: PathErrors,
+    pub direct: PathDeviations,
     /// With the pose pass.
-    pub pose_pass: PathErrors,
+    pub pose_pass: PathDeviations,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -67,7 +67,7 @@ pub(crate) struct Manifest {
     pub container: Container,
     /// The diagonal of the rest pose's box.
     pub size: f32,
-    pub error: Errors,
+    pub error: Deviations,
     pub layout: Layout,
     /// By the name of the shader functions' parameter.
     pub textures: BTreeMap<String, TextureEntry>,
@@ -113,6 +113,8 @@ pub(crate) struct CharacterEntry {
     pub name: String,
     pub file: String,
     pub crc32: u32,
+    /// The way from this character's model to the first's, where the settings' paths start.
+    pub first_model: String,
     pub first_vertex: u32,
     pub vertices: u32,
     /// The set of texture coordinates that holds vertex ids.

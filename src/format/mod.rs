@@ -20,7 +20,7 @@ pub use container::Container;
 pub(crate) use contents::Contents;
 #[cfg(feature = "bake")]
 pub(crate) use manifest::{CharacterEntry, ClipAlias, Layout, LodEntry, Mask, Sphere};
-pub use manifest::{Deviation, Errors, Mode, PathErrors};
+pub use manifest::{Deviation, Deviations, Mode, PathDeviations};
 pub(crate) use manifest::{MANIFEST_FILE, Manifest};
 pub use mesh::{Character, Lod, Material, Primitive};
 #[cfg(feature = "bake")]

@@ -1,10 +1,13 @@
 //! Makes the bake's clips from the source's: renamed, cut, chosen, trimmed and closed.
 
-use super::pattern::Matches;
+use std::cell::LazyCell;
+
+use super::pattern::{Matches, find_node};
+use super::travel::Root;
 use crate::error::{Error, Result, ensure};
 use crate::format::Event;
 use crate::options::{ClipSettings, Settings};
-use crate::source::Clip;
+use crate::source::{Clip, Scene};
 
 /// The rate of a clip whose keys show none.
 const DEFAULT_FPS: f64 = 30.0;
@@ -42,14 +45,14 @@ fn names(drafts: &[Draft]) -> Vec<[&str; 2]> {
     drafts.iter().map(Draft::names).collect()
 }
 
-/// Replaces `clips` by those to bake, and returns a plan for each.
+/// Replaces the scene's clips by those to bake, and returns a plan for each.
 pub(super) fn arrange(
-    clips: &mut Vec<Clip>,
+    scene: &mut Scene,
     settings: &Settings,
     matches: &mut Matches,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<ClipPlan>> {
-    let mut drafts = draft(std::mem::take(clips), settings, matches)?;
+    let mut drafts = draft(scene.clips.clone(), settings, matches)?;
     for entry in settings.clips.iter().filter(|entry| entry.name.is_none()) {
         let found = matches.find("clip", &names(&drafts), &entry.source);
         drafts
@@ -60,32 +63,50 @@ pub(super) fn arrange(
     }
     let travelling = matches.any("clip", &names(&drafts), &settings.root_motion);
     let kept = matches.choose("clip", &names(&drafts), &settings.clip, &settings.exclude_clip);
-    let mut plans = Vec::new();
-    let mut late = Vec::new();
+    let root = settings.root_joint.as_deref().map(|name| find_node(scene, name)).transpose()?;
+    let (mut clips, mut plans, mut untrimmed) = (Vec::new(), Vec::new(), Vec::new());
     for ((mut draft, travels), _) in
         drafts.into_iter().zip(travelling).zip(kept).filter(|(_, kept)| *kept)
     {
         draft.own.root_motion = Some(travels || draft.own.root_motion == Some(true));
         draft.own.trim = draft.own.trim.or(settings.trim);
         draft.own.fps = draft.own.fps.or(settings.fps);
-        let (name, undecided) = (draft.names()[0].to_owned(), draft.own.trim.is_none());
-        let (clip, plan) =
-            finish(draft).map_err(|error| error.at(format_args!("clip {name:?}")))?;
-        if undecided && clip.first_key() > 1e-3 && clip.varying().next().is_some() {
-            late.push((name, clip.first_key()));
+        let name = draft.names()[0].to_owned();
+        if draft.own.trim.is_none() && draft.own.time.or(draft.own.frames).is_none() {
+            untrimmed.push((name.clone(), draft.source.first_key()));
         }
+        warnings.extend(doubt_frames(&draft));
+        let (clip, plan) =
+            finish(draft, scene, root).map_err(|error| error.at(format_args!("clip {name:?}")))?;
         clips.push(clip);
         plans.push(plan);
     }
-    if let Some((name, time)) = late.first() {
-        let others = if late.len() > 1 {
-            format!(", as do {} other clips", late.len() - 1)
-        } else {
-            String::new()
-        };
-        warnings.push(format!("clip {name:?} holds still until its first key at {time:.3} s{others}; --trim starts clips at their first key"));
-    }
+    warnings.extend(offer_trimming(&untrimmed));
+    scene.clips = clips;
     Ok(plans)
+}
+
+/// `clips` have a name and the time of their first key.
+fn offer_trimming(clips: &[(String, f64)]) -> impl Iterator<Item = String> {
+    [(1.0, "holds still until"), (-1.0, "loses what lies between time 0 and")].into_iter().filter_map(|(side, fault)| {
+        let mut found = clips.iter().filter(|(_, time)| time * side > 1e-3);
+        let ((name, time), others) = (found.next()?, found.count());
+        let others = if others > 0 { format!(", as do {others} more") } else { String::new() };
+        Some(format!("clip {name:?} {fault} its first key at {time:.3} s{others}; --trim starts clips at their first key"))
+    })
+}
+
+/// Sparse keys, or keys on every other frame, do not show the rate that an animator counts in.
+fn doubt_frames(Draft { source, own }: &Draft) -> Option<String> {
+    own.frames.filter(|_| own.source_fps.is_none())?;
+    let rate = source.keyed_rate().unwrap_or(DEFAULT_FPS);
+    let dense = source.moving_key_times().len() as f64 * 2.0 > source.duration * rate;
+    (!dense || rate < 20.0).then(|| {
+        format!(
+            "the frames of {:?} are counted at {rate} fps, which is a guess; set source_fps",
+            source.name
+        )
+    })
 }
 
 /// A source clip gives one draft for each entry that makes a clip from it, or else itself.
@@ -119,6 +140,7 @@ impl ClipSettings {
         if later.time.or(later.frames).is_some() {
             (self.time, self.frames) = (later.time, later.frames);
         }
+        self.source_fps = later.source_fps.or(self.source_fps);
         self.fps = later.fps.or(self.fps);
         self.loops = later.loops.or(self.loops);
         self.trim = later.trim.or(self.trim);
@@ -128,10 +150,10 @@ impl ClipSettings {
     }
 }
 
-fn finish(Draft { source: mut clip, own }: Draft) -> Result<(Clip, ClipPlan)> {
-    let keyed_fps = clip.keyed_rate();
-    let frame = 1.0 / keyed_fps.unwrap_or(DEFAULT_FPS);
-    if let Some([start, end]) = own.time.or(own.frames.map(|frames| frames.map(|at| at * frame))) {
+/// `frame` is the length of one of the source's frames.
+fn cut(clip: &mut Clip, own: &ClipSettings, frame: f64) -> Result<()> {
+    let range = own.time.or(own.frames.map(|frames| frames.map(|at| at * frame)));
+    if let Some([start, end]) = range {
         let (length, frames) = (clip.duration, clip.duration / frame);
         ensure!(
             end <= length + 0.5 * frame,
@@ -141,11 +163,33 @@ fn finish(Draft { source: mut clip, own }: Draft) -> Result<(Clip, ClipPlan)> {
         clip.duration = end - start;
     }
     if own.trim == Some(true) {
-        let idle = clip.first_key();
+        let idle = if range.is_some() { clip.first_key().max(0.0) } else { clip.first_key() };
         clip.start += idle;
         clip.duration -= idle;
     }
+    Ok(())
+}
+
+/// `root` is the joint that the settings chose for root motion.
+fn finish(
+    Draft { source: mut clip, own }: Draft,
+    scene: &Scene,
+    root: Option<usize>,
+) -> Result<(Clip, ClipPlan)> {
+    let keyed_fps = own.source_fps.or_else(|| clip.keyed_rate());
+    let frame = 1.0 / keyed_fps.unwrap_or(DEFAULT_FPS);
+    cut(&mut clip, &own, frame)?;
+    let (extracted, size) = (own.root_motion == Some(true), LazyCell::new(|| scene.size()));
+    let find_root = |clip: &Clip| {
+        root.or_else(|| scene.find_root(clip, *size)).map(|node| Root { scene, node })
+    };
+    if extracted && clip.start > 0.0 {
+        find_root(&clip).into_iter().for_each(|root| root.bring_home(&mut clip));
+    }
     if own.close_loop == Some(true) && clip.duration >= frame {
+        let travelling =
+            find_root(&clip).filter(|root| extracted || root.distance(&clip) > 0.1 * *size);
+        clip.carried = travelling.map(|root| (root.node, root.first_pose_one_lap_on(&clip, frame)));
         clip.closing = frame;
         clip.duration += frame;
     }

@@ -63,14 +63,11 @@ pub(super) fn pair(library: &Scene, character: &Scene) -> Vec<Option<usize>> {
         for &node in sides[0].1.iter().rev().filter(|&&node| !taken[node]) {
             free.entry(key(0, &library.nodes[node].name)).or_default().push(node);
         }
-        for node in 0..pairs.len() {
-            if pairs[node].is_none() {
-                pairs[node] = free.get_mut(&key(1, &character.nodes[node].name)).and_then(Vec::pop);
-                // Above the skin, a node that stands still only holds the file's units and axes.
-                pairs[node] = pairs[node]
-                    .filter(|&from| moving[from] || sides[1].1.binary_search(&node).is_ok());
-                pairs[node].into_iter().for_each(|from| taken[from] = true);
-            }
+        for (node, pair) in pairs.iter_mut().enumerate().filter(|(_, pair)| pair.is_none()) {
+            let found = free.get_mut(&key(1, &character.nodes[node].name)).and_then(Vec::pop);
+            // Above the skin, a node that stands still only holds the file's units and axes.
+            *pair = found.filter(|&from| moving[from] || sides[1].1.binary_search(&node).is_ok());
+            pair.iter().for_each(|&from| taken[from] = true);
         }
     }
     pairs

@@ -1,6 +1,7 @@
 //! Joins characters that share a skeleton into one scene, with their identical clips kept once.
 
 use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
 
 use super::{ClipPlan, Prepared, names};
 use crate::error::{Error, Result};
@@ -14,6 +15,7 @@ pub(crate) struct Cast {
     pub scene: Scene,
     pub plans: Vec<ClipPlan>,
     pub names: Vec<String>,
+    pub paths: Vec<PathBuf>,
     /// For each character, where its clips went.
     pub aliases: Vec<Vec<ClipAlias>>,
 }
@@ -35,6 +37,7 @@ pub(crate) fn merge(first: Prepared, others: Vec<Prepared>) -> Result<Cast> {
         scene: first.scene,
         plans: first.plans,
         names: vec![first.name],
+        paths: vec![first.path.clone()],
         aliases: vec![aliases],
     };
     for other in others {
@@ -160,7 +163,9 @@ impl Cast {
         let mut skeleton = vec![false; first_node];
         shared.iter().flatten().for_each(|&node| skeleton[node] = true);
         let aliases = clips.into_iter().zip(other.plans).map(|(clip, plan)| {
-            let clip = Clip { channels: clip.channels.iter().map(moved).collect(), ..clip };
+            let carried = clip.carried.map(|(root, pose)| (places[root], pose));
+            let clip =
+                Clip { channels: clip.channels.iter().map(moved).collect(), carried, ..clip };
             ClipAlias {
                 name: clip.name.clone(),
                 clip: self.add_clip(clip, plan, &skeleton, &other.name),
@@ -169,6 +174,7 @@ impl Cast {
         let aliases = aliases.collect();
         self.aliases.push(aliases);
         self.names.push(other.name);
+        self.paths.push(other.path);
     }
 
     /// Returns the clip's index. `skeleton` says which of the earlier nodes are shared.
@@ -192,6 +198,9 @@ impl Cast {
             let own = clip.channels.iter().filter(|channel| !on_skeleton(channel.property));
             self.scene.clips[twin].channels =
                 self.scene.clips[twin].channels.iter().chain(own).cloned().collect();
+            if plan.rate() > self.plans[twin].rate() {
+                self.plans[twin] = plan;
+            }
             return twin;
         }
         if !namesakes.is_empty() {

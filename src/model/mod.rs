@@ -3,11 +3,13 @@
 
 mod clips;
 mod joint_match;
+mod mapping;
 mod merge;
 mod names;
 mod pattern;
 mod retarget;
 mod summary;
+mod travel;
 
 use std::path::{Path, PathBuf};
 
@@ -96,7 +98,7 @@ impl Prepared {
             warnings.push("has no clips, so only its rest pose is baked; --clips-from adds clips from other files".into());
             self.scene.clips.push(Clip::new("rest".into(), Vec::new()));
         }
-        self.plans = clips::arrange(&mut self.scene.clips, settings, matches, &mut warnings)?;
+        self.plans = clips::arrange(&mut self.scene, settings, matches, &mut warnings)?;
         let names: Vec<[&str; 1]> =
             self.scene.parts.iter().map(|part| [part.name.as_str()]).collect();
         let mut kept =

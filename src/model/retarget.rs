@@ -6,9 +6,8 @@
 
 use std::sync::Arc;
 
-use glam::{DQuat, DVec3};
-
 use super::joint_match;
+use super::mapping::Mapping;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::source::{Channel, Clip, Interpolation, Poser, Property, Scene, Trs};
@@ -24,6 +23,7 @@ pub(super) fn retarget(
     let pairs = joint_match::pair(library, character);
     report(library, character, &pairs, warnings)?;
     let mapping = Mapping::new(library, character, &pairs, warnings);
+    warnings.extend(unmatched_morphs(library, character));
     library.clips.iter().map(|clip| mapping.clip(clip)).collect()
 }
 
@@ -66,133 +66,40 @@ fn report(
     Ok(())
 }
 
-/// One of the character's joints and the library's joint that drives it.
-struct Link {
-    from: usize,
-    /// The library's joint for the nearest ancestor that has one.
-    from_parent: Option<usize>,
-    /// From the library joint's frame to the character joint's.
-    correction: DQuat,
-    /// The library joint's rest offset from `from_parent`, in metres in that joint's frame.
-    rest_offset: DVec3,
-    /// Whether to place the joint where the library has it, rather than relative to its rest.
-    absolute: bool,
-}
-
-struct Mapping<'a> {
-    library: &'a Scene,
-    character: &'a Scene,
-    links: Vec<Option<Link>>,
-    library_rest: Vec<Trs>,
-    character_rest: Vec<Trs>,
-    /// The character's size over the library's.
-    ratio: f64,
-}
-
-/// World transforms with their rotations chained, which stays defined under any scale.
-fn frames(scene: &Scene, poser: &Poser) -> Vec<Trs> {
-    let mut frames: Vec<Trs> = Vec::with_capacity(scene.nodes.len());
-    for ((node, local), world) in scene.nodes.iter().zip(&poser.locals).zip(&poser.worlds) {
-        let above = node.parent.map_or(Trs::IDENTITY, |parent| frames[parent]);
-        frames.push(Trs {
-            translation: world.translation,
-            rotation: above.rotation * local.rotation,
-            scale: above.scale * local.scale,
-        });
-    }
-    frames
-}
-
-fn offset(frames: &[Trs], node: usize, parent: Option<usize>) -> DVec3 {
-    let above = parent.map_or(Trs::IDENTITY, |parent| frames[parent]);
-    above.rotation.inverse() * (frames[node].translation - above.translation)
-}
-
-fn median(mut values: Vec<f64>) -> Option<f64> {
-    values.sort_by(f64::total_cmp);
-    values.get(values.len() / 2).copied()
-}
-
-fn divide(a: DVec3, b: DVec3) -> DVec3 {
-    a / DVec3::select(b.abs().cmpgt(DVec3::splat(1e-12)), b, DVec3::ONE)
-}
-
-impl<'a> Mapping<'a> {
-    fn new(
-        library: &'a Scene,
-        character: &'a Scene,
-        pairs: &[Option<usize>],
-        warnings: &mut Vec<String>,
-    ) -> Self {
-        let (library_rest, character_rest) = (
-            frames(library, &Poser::at_rest(library)),
-            frames(character, &Poser::at_rest(character)),
-        );
-        let paired_parent =
-            |node: usize| character.lineage(node).skip(1).find(|&above| pairs[above].is_some());
-        let bones = (0..pairs.len()).filter_map(|node| {
-            let parent = paired_parent(node)?;
-            let bones = [
-                offset(&library_rest, pairs[node]?, pairs[parent]),
-                offset(&character_rest, node, Some(parent)),
-            ];
-            bones.iter().all(|bone| bone.length() > 1e-9).then_some(bones)
-        });
-        let bones: Vec<[DVec3; 2]> = bones.collect();
-        let ratio = median(bones.iter().map(|[from, to]| to.length() / from.length()).collect())
-            .unwrap_or(1.0);
-        // Rigs with the same joint axes have their bones pointing the same way in them.
-        let same_axes =
-            median(bones.iter().map(|[from, to]| from.normalize().dot(to.normalize())).collect())
-                .is_none_or(|cosine| cosine > 0.8);
-        if !same_axes {
-            warnings.push("its joints have other axes than the character's, so its clips play relative to the two rest poses, which must be alike".into());
-        }
-        let mut below = vec![0; pairs.len()];
-        (0..pairs.len())
-            .filter(|&node| pairs[node].is_some())
-            .flat_map(|node| character.lineage(node))
-            .for_each(|node| below[node] += 1);
-        let total = pairs.iter().flatten().count();
-        let link = |node: usize| {
-            let (from, from_parent) =
-                (pairs[node]?, paired_parent(node).and_then(|parent| pairs[parent]));
-            let turned = library_rest[from].rotation.inverse() * character_rest[node].rotation;
-            // Without a skin, a file's rest pose is any frame of its take, so the hips' is no guide.
-            let absolute = library.skins.is_empty() && below[node] * 5 > total * 4 && same_axes;
-            let rest_offset = offset(&library_rest, from, from_parent);
-            Some(Link {
-                from,
-                from_parent,
-                correction: if same_axes { DQuat::IDENTITY } else { turned },
-                rest_offset,
-                absolute,
-            })
-        };
-        let links = (0..pairs.len()).map(link).collect();
-        Self { library, character, links, library_rest, character_rest, ratio }
-    }
-
+impl Mapping<'_> {
     fn clip(&self, clip: &Clip) -> Result<Clip> {
         let times = self.sample_times(clip)?;
         let mut poser = Poser::at_rest(self.library);
         let poses = times.iter().map(|&time| {
             poser.pose(clip, time.into());
-            self.locals(&frames(self.library, &poser), &poser.locals)
+            self.locals(&poser)
         });
         let poses: Vec<Vec<Trs>> = poses.collect();
-        let interpolation =
-            if clip.is_stepped() { Interpolation::Step } else { Interpolation::Linear };
+        let stepped =
+            clip.channels.iter().filter(|channel| channel.interpolation == Interpolation::Step);
+        let (stepped, all_stepped) =
+            (Vec::from_iter(stepped.map(|channel| channel.property)), clip.is_stepped());
         let mut channels = self.morph_channels(clip);
-        for node in (0..self.links.len()).filter(|&node| self.links[node].is_some()) {
-            let properties =
-                [Property::Translation, Property::Rotation, Property::Scale].map(|of| of(node));
-            channels.extend(properties.map(|property| {
-                let values = poses.iter().flat_map(|pose| {
-                    pose[node].get(property).as_vec4().to_array().into_iter().take(property.width())
-                });
-                Channel::new(property, interpolation, Arc::clone(&times), values.collect())
-            }));
+        for (node, link) in
+            self.links.iter().enumerate().filter_map(|(node, link)| Some((node, link.as_ref()?)))
+        {
+            channels.extend([Property::Translation, Property::Rotation, Property::Scale].map(
+                |of| {
+                    let (property, steps) =
+                        (of(node), all_stepped || link.direct && stepped.contains(&of(link.from)));
+                    let interpolation =
+                        if steps { Interpolation::Step } else { Interpolation::Linear };
+                    let values = poses.iter().flat_map(|pose| {
+                        pose[node]
+                            .get(property)
+                            .as_vec4()
+                            .to_array()
+                            .into_iter()
+                            .take(property.width())
+                    });
+                    Channel::new(property, interpolation, Arc::clone(&times), values.collect())
+                },
+            ));
         }
         Ok(Clip { duration: clip.duration, ..Clip::new(clip.name.clone(), channels) })
     }
@@ -210,65 +117,42 @@ impl<'a> Mapping<'a> {
             .collect())
     }
 
-    /// The character's local transforms for one pose of the library.
-    fn locals(&self, posed: &[Trs], posed_locals: &[Trs]) -> Vec<Trs> {
-        let mut locals = Vec::with_capacity(self.links.len());
-        let mut rotations: Vec<DQuat> = Vec::with_capacity(self.links.len());
-        for (node, link) in self.character.nodes.iter().zip(&self.links) {
-            let above = node.parent.map_or(DQuat::IDENTITY, |parent| rotations[parent]);
-            let mut local = node.rest;
-            if let Some(link) = link {
-                local.rotation =
-                    (above.inverse() * posed[link.from].rotation * link.correction).normalize();
-                let grown =
-                    divide(posed_locals[link.from].scale, self.library.nodes[link.from].rest.scale);
-                local.scale *= if link.correction == DQuat::IDENTITY {
-                    grown
-                } else {
-                    DVec3::splat(grown.element_sum() / 3.0)
-                };
-                local.translation = self.translation(locals.len(), link, posed, above);
-            }
-            rotations.push(above * local.rotation);
-            locals.push(local);
-        }
-        locals
-    }
-
-    /// `above` is the world rotation that the character's parent node has in this pose.
-    fn translation(&self, node: usize, link: &Link, posed: &[Trs], above: DQuat) -> DVec3 {
-        let own = &self.character.nodes[node];
-        let parent = own.parent.map_or(Trs::IDENTITY, |parent| self.character_rest[parent]);
-        let [now, rest] = [posed, &self.library_rest]
-            .map(|frames| link.from_parent.map_or(Trs::IDENTITY, |parent| frames[parent]));
-        let moved =
-            divide(offset(posed, link.from, link.from_parent), divide(now.scale, rest.scale));
-        let to_local =
-            |offset: DVec3| divide(above.inverse() * now.rotation * offset, parent.scale);
-        if !link.absolute {
-            return own.rest.translation + to_local((moved - link.rest_offset) * self.ratio);
-        }
-        let anchor =
-            self.character.lineage(node).skip(1).find(|&above| self.links[above].is_some());
-        own.rest.translation
-            + to_local(moved * self.ratio - offset(&self.character_rest, node, anchor))
-    }
-
-    /// Morph weights carry over as they are, to the targets of the same name.
+    /// Morph weights carry over as they are.
     fn morph_channels(&self, clip: &Clip) -> Vec<Channel> {
         let mut channels = Vec::new();
         for channel in clip.channels.iter() {
             let Property::Weight(from) = channel.property else { continue };
-            let named = self
-                .character
-                .morphs
-                .iter()
-                .enumerate()
-                .filter(|(_, morph)| morph.name == self.library.morphs[from].name);
+            let twins = morph_twins(self.library, self.character, from).into_iter();
             channels.extend(
-                named.map(|(to, _)| Channel { property: Property::Weight(to), ..channel.clone() }),
+                twins.map(|to| Channel { property: Property::Weight(to), ..channel.clone() }),
             );
         }
         channels
     }
+}
+
+/// The character's targets of the same name: on the part of the same name, or else on any.
+fn morph_twins(library: &Scene, character: &Scene, morph: usize) -> Vec<usize> {
+    let owner =
+        library.parts.iter().find(|part| part.morphs.contains(&morph)).map(|part| &part.name);
+    let named = |to: &usize| character.morphs[*to].name == library.morphs[morph].name;
+    let namesake = character.parts.iter().find(|part| Some(&part.name) == owner);
+    namesake.map_or(0..character.morphs.len(), |part| part.morphs.clone()).filter(named).collect()
+}
+
+fn unmatched_morphs(library: &Scene, character: &Scene) -> Option<String> {
+    let moving =
+        library.clips.iter().flat_map(Clip::varying).filter_map(|channel| match channel.property {
+            Property::Weight(morph) => Some(morph),
+            _ => None,
+        });
+    let lost = moving
+        .collect::<std::collections::BTreeSet<_>>()
+        .into_iter()
+        .filter(|&morph| morph_twins(library, character, morph).is_empty());
+    let names: Vec<String> =
+        lost.take(40).map(|morph| format!("{:?}", library.morphs[morph].name)).collect();
+    (!names.is_empty()).then(|| {
+        format!("the character has no match for these morph targets: {}", names.join(", "))
+    })
 }

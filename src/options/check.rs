@@ -70,6 +70,7 @@ fn check_fps(fps: Option<f64>) -> Result<()> {
 impl ClipSettings {
     fn check(&self) -> Result<()> {
         check_fps(self.fps)?;
+        check_fps(self.source_fps)?;
         ensure!(
             self.time.is_none() || self.frames.is_none(),
             "give either time or frames, not both"

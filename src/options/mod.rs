@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 pub(crate) use file::nearest;
 pub(crate) use progress::Progress;
 pub use settings::Shader;
-pub(crate) use settings::{ClipSettings, Settings};
+pub(crate) use settings::{ClipSettings, Settings, relative_to};
 pub use tolerance::Tolerance;
 
 use crate::error::Result;

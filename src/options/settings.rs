@@ -80,6 +80,8 @@ pub(crate) struct ClipSettings {
     pub time: Option<[f64; 2]>,
     /// Frames of the source, at the rate that it was keyed at. Both ends are included.
     pub frames: Option<[f64; 2]>,
+    /// The rate that the source was keyed at, where its keys do not show it.
+    pub source_fps: Option<f64>,
     pub fps: Option<f64>,
     #[serde(rename = "loop")]
     pub loops: Option<bool>,
@@ -144,7 +146,7 @@ fn drop_unset(value: &mut Value) {
 }
 
 /// The way from a model's folder to a file, with forward slashes. Across drives, the file's name.
-fn relative_to(model: &Path, file: &Path) -> String {
+pub(crate) fn relative_to(model: &Path, file: &Path) -> String {
     let folder_of = |path: &Path| path.with_file_name(".").canonicalize().unwrap_or_default();
     let (from, to) = (folder_of(model), folder_of(file));
     let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();

@@ -11,8 +11,8 @@ use super::joints::Path;
 use super::{Playback, Pose, Repeat};
 use crate::error::{Error, Result};
 use crate::format::{
-    Bounds, Character, Clip, Contents, Errors, Joint, MANIFEST_FILE, Manifest, Mode, MorphTarget,
-    Precision, Texture,
+    Bounds, Character, Clip, Contents, Deviations, Joint, MANIFEST_FILE, Manifest, Mode,
+    MorphTarget, Precision, Texture,
 };
 use crate::limits;
 use crate::skinning::Skinner;
@@ -119,7 +119,7 @@ impl Bake {
     }
 
     /// The worst errors over all clips, as the baker measured them.
-    pub fn error(&self) -> &Errors {
+    pub fn error(&self) -> &Deviations {
         &self.manifest().error
     }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec4;
 
+use super::Trs;
 use crate::math::slerp_weights;
 
 /// What a channel drives: a node's transform, or an entry of the scene's morphs.
@@ -151,6 +152,8 @@ pub(crate) struct Clip {
     pub duration: f64,
     /// Seconds at the end in which the clip leaves its keys and returns to its first pose.
     pub closing: f64,
+    /// A root that travels on while the clip closes, and the transform that it ends with.
+    pub carried: Option<(usize, Trs)>,
 }
 
 impl Clip {
@@ -158,7 +161,7 @@ impl Clip {
     pub fn new(name: String, channels: Vec<Channel>) -> Self {
         let ends = channels.iter().filter_map(|channel| channel.times.last());
         let duration = f64::from(ends.fold(0.0, |latest: f32, &end| latest.max(end)));
-        Self { name, channels: channels.into(), start: 0.0, duration, closing: 0.0 }
+        Self { name, channels: channels.into(), start: 0.0, duration, closing: 0.0, carried: None }
     }
 
     pub fn varying(&self) -> impl Iterator<Item = &Channel> {
@@ -171,10 +174,10 @@ impl Clip {
             && self.varying().all(|channel| channel.interpolation == Interpolation::Step)
     }
 
-    /// The clip's time at the first key of any channel.
+    /// The clip's time at the first key of anything that moves. It is negative for a key before it.
     pub fn first_key(&self) -> f64 {
-        let firsts = self.channels.iter().map(|channel| f64::from(channel.times[0]));
-        (firsts.reduce(f64::min).unwrap_or(0.0) - self.start).clamp(0.0, self.duration)
+        let firsts = self.varying().map(|channel| f64::from(channel.times[0]) - self.start);
+        firsts.reduce(f64::min).unwrap_or(0.0).min(self.duration)
     }
 
     /// The value of one of the clip's channels at a time in the clip.
@@ -184,16 +187,9 @@ impl Clip {
             return channel.sample(self.start + time);
         }
         let at = |time: f64| channel.sample(self.start + time);
-        let (first, last) = (at(0.0), at(keyed));
-        let mut goal = first;
-        if matches!(channel.property, Property::Translation(_)) {
-            // An axis along which the clip travels keeps going, or the body would fly back.
-            let (opening, ending) = (at(self.closing) - first, last - at(keyed - self.closing));
-            let net = last - first;
-            let onward = (opening * net).cmpgt(DVec4::ZERO) & (ending * net).cmpgt(DVec4::ZERO);
-            let far = net.abs().cmpgt(opening.abs().max(ending.abs()) * 3.0);
-            goal = DVec4::select(onward & far, last + (opening + ending) * 0.5, first);
-        }
+        let carried = self.carried.filter(|(root, _)| channel.property.node() == Some(*root));
+        let (last, goal) =
+            (at(keyed), carried.map_or_else(|| at(0.0), |(_, pose)| pose.get(channel.property)));
         let t = ((time - keyed) / self.closing).min(1.0);
         let stepped = channel.interpolation == Interpolation::Step;
         channel.mix(last, goal, if stepped { (t + 1e-3).floor() } else { t })

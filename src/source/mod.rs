@@ -9,18 +9,21 @@ mod mesh;
 mod node;
 mod pose;
 mod rate;
+mod root;
+mod size;
 mod surface;
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{DAffine3, DVec3};
+use glam::DAffine3;
 
 pub(crate) use clip::{Channel, Clip, Interpolation, Property};
 pub(crate) use material::{Image, Material, Texture, visit_texture_slots};
 pub(crate) use mesh::{Delta, Influence, Primitive};
 pub(crate) use node::{Node, Trs, parents_first};
 pub(crate) use pose::Poser;
+pub(crate) use root::{yaw_of, yaw_turn};
 pub(crate) use surface::{Posed, Surface};
 
 /// Everything that an importer reads from one file. All indices in it are in range.
@@ -98,30 +101,6 @@ impl Scene {
         listed
     }
 
-    /// The diagonal of the box around the rest pose. It is never zero, so that it can divide.
-    pub fn size(&self) -> f64 {
-        let rest = Poser::at_rest(self);
-        let (mut low, mut high) = (DVec3::INFINITY, DVec3::NEG_INFINITY);
-        let spaces = self.bind_spaces(&rest.worlds);
-        for (part, primitive) in self.primitives() {
-            let weights = rest.weights[part.morphs.clone()].iter().map(|&weight| weight as f32);
-            for (vertex, stored) in primitive.morphed(weights).0.into_iter().enumerate() {
-                let still =
-                    || spaces[part.skin.unwrap_or_default()].transform_point3(stored.as_dvec3());
-                let position = rest
-                    .carry(part, primitive.influences_of(vertex), stored.as_dvec3())
-                    .unwrap_or_else(still);
-                (low, high) = (low.min(position), high.max(position));
-            }
-        }
-        if self.parts.is_empty() {
-            rest.worlds
-                .iter()
-                .for_each(|at| (low, high) = (low.min(at.translation), high.max(at.translation)));
-        }
-        Some(low.distance(high)).filter(|size| size.is_normal()).unwrap_or(1.0)
-    }
-
     /// The nodes that move vertices: joints with weight, and the holders of rigid parts.
     pub fn carriers(&self) -> Vec<usize> {
         let mut carries = self.weighted_joints();
@@ -141,17 +120,19 @@ impl Scene {
         weighted
     }
 
+    /// The node that weighs most on a vertex.
+    fn carrier(&self, part: &Part, primitive: &Primitive, vertex: usize) -> usize {
+        let heaviest = primitive.influences_of(vertex).max_by(|a, b| a.weight.total_cmp(&b.weight));
+        part.skin
+            .zip(heaviest)
+            .map_or(part.node, |(skin, by)| self.skins[skin].joints[by.joint as usize])
+    }
+
     /// The name of the node that weighs most on the vertex with an id.
     pub fn carrier_name(&self, mut id: usize) -> &str {
         for (part, primitive) in self.primitives() {
             if id < primitive.positions.len() {
-                let heaviest =
-                    primitive.influences_of(id).max_by(|a, b| a.weight.total_cmp(&b.weight));
-                let joint = part
-                    .skin
-                    .zip(heaviest)
-                    .map(|(skin, by)| self.skins[skin].joints[by.joint as usize]);
-                return &self.nodes[joint.unwrap_or(part.node)].name;
+                return &self.nodes[self.carrier(part, primitive, id)].name;
             }
             id -= primitive.positions.len();
         }

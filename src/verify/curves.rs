@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::gauge::{Gauge, Reading};
-use crate::format::{self, Animation, Deviation, Errors, Mode, PathErrors};
+use crate::format::{self, Animation, Deviation, Deviations, Mode, PathDeviations};
 use crate::options::Progress;
 use crate::play::{Cursor, Path};
 use crate::source::Scene;
@@ -69,7 +69,7 @@ impl Reading {
 }
 
 impl Curve {
-    pub fn errors(&self, scene: &Scene, clip: &format::Clip) -> Errors {
+    pub fn errors(&self, scene: &Scene, clip: &format::Clip) -> Deviations {
         let worst = |path: usize, first: usize| {
             let samples = self.samples.iter().enumerate().skip(first).step_by(2);
             let worst =
@@ -80,14 +80,16 @@ impl Curve {
             })
         };
         let [direct, pose_pass] =
-            [0, 1].map(|path| PathErrors { frames: worst(path, 0), between: worst(path, 1) });
-        Errors { direct, pose_pass }
+            [0, 1].map(|path| PathDeviations { frames: worst(path, 0), between: worst(path, 1) });
+        Deviations { direct, pose_pass }
     }
 }
 
 /// The worst of each kind. Among equals, the first.
-pub(crate) fn worst_of<'a>(all: impl DoubleEndedIterator<Item = &'a Errors> + Clone) -> Errors {
-    let worst = |kind: &dyn Fn(&Errors) -> &Deviation| {
+pub(crate) fn worst_of<'a>(
+    all: impl DoubleEndedIterator<Item = &'a Deviations> + Clone,
+) -> Deviations {
+    let worst = |kind: &dyn Fn(&Deviations) -> &Deviation| {
         all.clone()
             .map(kind)
             .rev()
@@ -95,12 +97,12 @@ pub(crate) fn worst_of<'a>(all: impl DoubleEndedIterator<Item = &'a Errors> + Cl
             .cloned()
             .unwrap_or_default()
     };
-    Errors {
-        direct: PathErrors {
+    Deviations {
+        direct: PathDeviations {
             frames: worst(&|all| &all.direct.frames),
             between: worst(&|all| &all.direct.between),
         },
-        pose_pass: PathErrors {
+        pose_pass: PathDeviations {
             frames: worst(&|all| &all.pose_pass.frames),
             between: worst(&|all| &all.pose_pass.between),
         },

@@ -1,11 +1,11 @@
 //! Compares baked vertices with the source's at one time.
 
-use glam::{DAffine3, DQuat, DVec3, Vec3};
+use glam::{DAffine3, DVec3, Vec3};
 
 use crate::format::{Animation, Manifest, Mode, VertexData};
 use crate::play::{Cursor, Mix, Path, Pose, ground};
 use crate::skinning::{Points, Skinner};
-use crate::source::{Clip, Posed, Scene, Surface};
+use crate::source::{Clip, Posed, Scene, Surface, yaw_turn};
 
 /// The baked side of a comparison.
 #[derive(Clone, Copy)]
@@ -85,9 +85,8 @@ pub(crate) struct Meter<'a> {
 
 /// Undoes a root motion of x, z and yaw.
 pub(crate) fn undo_motion(motion: Vec3) -> DAffine3 {
-    let (sin, cos) = libm::sincos(f64::from(motion.z) / -2.0);
     let travel = DVec3::new(motion.x.into(), 0.0, motion.y.into());
-    DAffine3::from_quat(DQuat::from_xyzw(0.0, sin, 0.0, cos)) * DAffine3::from_translation(-travel)
+    DAffine3::from_quat(yaw_turn(-f64::from(motion.z))) * DAffine3::from_translation(-travel)
 }
 
 impl<'a> Meter<'a> {

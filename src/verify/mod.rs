@@ -12,7 +12,7 @@ pub(crate) use gauge::{Gauge, Meter, Subject, undo_motion};
 pub(crate) use sweep::{Sweep, missed, sweep_all};
 
 use crate::error::{Error, Result, ensure};
-use crate::format::{Character, Clip, Deviation, Errors};
+use crate::format::{Character, Clip, Deviation, Deviations};
 use crate::model::{Matches, Model, Prepared};
 use crate::options::{Progress, Settings, Tolerance, nearest};
 use crate::play::Bake;
@@ -59,23 +59,23 @@ pub struct Verification {
     /// On how many rows, and between as many.
     pub rows: usize,
     /// The worst over all clips.
-    pub error: Errors,
+    pub error: Deviations,
     /// With an error limit: the direct path's worst at any time.
     pub any_time: Option<Deviation>,
     /// That limit.
     pub limit_millimetres: Option<f32>,
     /// The worst of each clip.
-    pub clips: Vec<ClipErrors>,
+    pub clips: Vec<ClipDeviations>,
 }
 
 /// One clip's part of a [`Verification`].
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct ClipErrors {
+pub struct ClipDeviations {
     /// The clip's name.
     pub name: String,
     /// Its worst errors.
-    pub error: Errors,
+    pub error: Deviations,
 }
 
 impl Verification {
@@ -105,10 +105,14 @@ impl Verification {
 /// # Ok::<(), animbake::Error>(())
 /// ```
 pub fn verify(model: &Model, bake: &Bake, options: &VerifyOptions) -> Result<Verification> {
-    let settings = Settings::recorded(&bake.manifest().settings, &model.path)?;
-    let prepared = model.prepare(&settings, &mut Matches::default())?;
-    let character = find_character(bake, options.character.as_deref(), &prepared.name)
+    let name = model.path.file_stem().unwrap_or_default().to_string_lossy();
+    let character = find_character(bake, options.character.as_deref(), &name)
         .map_err(|error| error.in_file(&model.path))?;
+    let settings = Settings::recorded(
+        &bake.manifest().settings,
+        &model.path.with_file_name(&character.entry.first_model),
+    )?;
+    let prepared = model.prepare(&settings, &mut Matches::default())?;
     compare(&prepared, bake, character, options).map_err(|error| {
         error
             .at("the bake was not made from this model")
@@ -152,11 +156,11 @@ fn compare(
         },
     );
     let curves = measure(&gauge, animation, &clips, &options.progress);
-    let each = curves.iter().zip(&clips).map(|(curve, clip)| ClipErrors {
+    let each = curves.iter().zip(&clips).map(|(curve, clip)| ClipDeviations {
         name: clip.name.clone(),
         error: curve.errors(scene, clip),
     });
-    let each: Vec<ClipErrors> = each.collect();
+    let each: Vec<ClipDeviations> = each.collect();
     each.iter()
         .zip(&clips)
         .try_for_each(|(found, clip)| check_on_frames(&found.error, clip, bake.size()))?;
@@ -193,7 +197,7 @@ fn twins<'a>(prepared: &Prepared, bake: &'a Bake, character: &Character) -> Resu
 }
 
 /// On frames, only rounding separates a bake from its source, and the baker measured that.
-fn check_on_frames(found: &Errors, clip: &Clip, size: f32) -> Result<()> {
+fn check_on_frames(found: &Deviations, clip: &Clip, size: f32) -> Result<()> {
     let Deviation { millimetres, time, joint, .. } = &found.direct.frames;
     let recorded = clip.error.direct.frames.millimetres;
     ensure!(

@@ -90,3 +90,52 @@ fn joints_that_do_not_match_are_listed() {
     let error = bake_with(rig.gltf()).unwrap_err().to_string();
     assert!(error.contains("Wave.gltf") && error.contains("none of its joints match"), "{error}");
 }
+
+#[test]
+fn a_rigs_own_clips_come_back_unchanged_under_any_scale() {
+    use crate::common::random::{ALL_SCALES, rig};
+    for (seed, scales) in (0..30).zip(ALL_SCALES.into_iter().cycle()) {
+        let (folder, mut rig) = (tempfile::tempdir().unwrap(), rig(seed, scales));
+        rig.joints[0].rest[2].x *= if seed % 2 == 0 { -1.5 } else { 1.0 };
+        let path = rig.gltf().save(folder.path(), "own");
+        let bake = crate::common::bake_file(&path, &Options::new().fps(30.0).clips_from([&path]));
+        for (found, expected) in positions(&bake, &still(&bake, "own", 1.0 / 30.0))
+            .into_iter()
+            .zip(rig.posed(&rig.locals(0, 1.0 / 30.0)))
+        {
+            assert_near(found, expected, 1e-4 * bake.size());
+        }
+    }
+}
+
+#[test]
+fn a_joint_that_rests_at_scale_zero_grows() {
+    let folder = tempfile::tempdir().unwrap();
+    let grow = keyed(1, Drives::Scale, &[(0.0, [0.0; 3]), (1.0, [2.0; 3])]);
+    let [model, library] = [(arm(&[]), "character"), (arm(&[("grow", vec![grow])]), "library")]
+        .map(|(rig, name)| {
+            let mut file = rig.gltf();
+            file.json["nodes"][1]["scale"] = serde_json::json!([0, 0, 0]);
+            file.save(folder.path(), name)
+        });
+    let bake = crate::common::bake_file(model, &Options::new().clips_from([library]));
+    assert_near(positions(&bake, &still(&bake, "grow", 1.0))[0], [3.0, 0.0, 0.0], 1e-4);
+}
+
+#[test]
+fn a_morph_channel_drives_only_the_part_of_its_name() {
+    let mut rig =
+        arm(&[("wink", vec![keyed(0, Drives::Weights, &[(0.0, [0.0; 3]), (1.0, [1.0; 3])])])]);
+    rig.targets.push(vec![DVec3::Z; 3]);
+    let (folder, mut file) = (tempfile::tempdir().unwrap(), rig.gltf());
+    file.json["meshes"][0]["extras"] = serde_json::json!({"targetNames": ["blink"]});
+    file.json["nodes"]
+        .as_array_mut()
+        .unwrap()
+        .push(serde_json::json!({"name": "other", "mesh": 0, "skin": 0}));
+    file.json["scenes"][0]["nodes"] = serde_json::json!([0, 3, 4]);
+    let path = file.save(folder.path(), "own");
+    let bake = crate::common::bake_file(&path, &Options::new().clips_from([&path]));
+    let posed = positions(&bake, &still(&bake, "wink_2", 1.0));
+    assert_near([posed[0].z, posed[3].z, 0.0], [1.0, 0.0, 0.0], 1e-4);
+}

@@ -245,3 +245,12 @@ fn uris_never_reach_the_network() {
     }
     assert!(listener.accept().is_err());
 }
+
+#[test]
+fn a_model_that_pops_in_has_the_size_that_it_grows_to() {
+    let mut file =
+        arm(&[("pop", vec![keyed(0, Drives::Scale, &[(0.0, [0.001; 3]), (1.0, [1.0; 3])])])])
+            .gltf();
+    file.json["nodes"][0]["scale"] = json!([0.001, 0.001, 0.001]);
+    assert!((file.bake(&Options::new()).size() - 2f32.hypot(0.1)).abs() < 1e-5);
+}

@@ -16,6 +16,7 @@ mod meshes;
 mod mutation;
 mod playback;
 mod properties;
+mod quads;
 mod report;
 mod root_motion;
 mod saving;

@@ -91,3 +91,33 @@ fn closing_a_travelling_loop_keeps_it_going() {
         1e-4,
     );
 }
+
+#[test]
+fn closing_keeps_a_turn_going_and_does_not_undo_a_hop() {
+    let hop = keyed(0, Drives::Translation, &[(0.2, [0.0; 3]), (0.6, [0.0, 0.0, 2.0])]);
+    let rig = arm(&[("go", vec![hop, turn(0, DVec3::Y, &[(0.0, 0.0), (29.0 / 30.0, 87.0)])])]);
+    let bake = rig.bake(&settings(
+        json!({"clips": [{"source": "go", "close_loop": true, "root_motion": true}]}),
+    ));
+    let motion = bake.root_motion(&Playback::new(Track::new(&bake.clips()[0])), 0.0, 1.0);
+    assert_near(Vec3::from(motion.translation).with_y(motion.yaw), [0.0, FRAC_PI_2, 2.0], 1e-4);
+}
+
+#[test]
+fn a_cut_starts_where_its_take_does() {
+    let go = keyed(
+        0,
+        Drives::Translation,
+        &[(0.0, [0.0; 3]), (1.0, [0.0, 0.0, 16.0]), (2.0, [3.0, 0.0, 16.0])],
+    );
+    let rig = arm(&[("take", vec![go, turn(0, DVec3::Y, &[(0.0, 0.0), (1.0, 90.0)])])]);
+    let bake = rig.bake(&settings(
+        json!({"clips": [{"source": "take", "time": [1, 2], "root_motion": true}]}),
+    ));
+    assert_near(positions(&bake, &still(&bake, "take", 0.5))[0], [2.0, 0.0, 0.0], 1e-4);
+    assert_near(
+        bake.root_motion(&Playback::new(Track::new(&bake.clips()[0])), 0.0, 1.0).translation,
+        [0.0, 0.0, 3.0],
+        1e-4,
+    );
+}

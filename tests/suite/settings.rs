@@ -153,3 +153,47 @@ fn verify_needs_no_choice_repeated_and_the_manifest_has_no_absolute_path() {
         6
     );
 }
+
+fn warned(file: crate::common::rig::Gltf, options: serde_json::Value) -> (f64, String) {
+    let model =
+        animbake::Model::open(file.save(tempfile::tempdir().unwrap().path(), "rig")).unwrap();
+    let baked = animbake::bake(&model, &settings(options)).unwrap();
+    (baked.bake().clips()[0].duration(), baked.warnings().join("\n"))
+}
+
+#[test]
+fn trimming_goes_by_the_first_key_that_moves_even_before_time_0() {
+    for (first, phrase) in [(-0.5, "loses"), (0.5, "holds still")] {
+        let rig = arm(&[(
+            "a",
+            vec![turn(0, DVec3::Z, &[(first, 0.0), (1.0, 90.0)]), turn(1, DVec3::Z, &[(0.0, 9.0)])],
+        )]);
+        assert!(warned(rig.gltf(), json!({})).1.contains(phrase));
+        assert_eq!(warned(rig.gltf(), json!({"trim": true})), (1.0 - first, String::new()));
+    }
+}
+
+#[test]
+fn frames_of_sparse_keys_need_their_rate() {
+    let rig = arm(&[("a", vec![turn(0, DVec3::Z, &[(0.0, 0.0), (2.0, 90.0)])])]);
+    assert!(
+        warned(rig.gltf(), json!({"clips": [{"source": "a", "frames": [0, 24]}]}))
+            .1
+            .contains("source_fps")
+    );
+    assert_eq!(
+        warned(
+            rig.gltf(),
+            json!({"clips": [{"source": "a", "frames": [0, 24], "source_fps": 24}]})
+        ),
+        (1.0, String::new())
+    );
+}
+
+#[test]
+fn steps_between_frames_are_warned_about() {
+    let mut file =
+        arm(&[("a", vec![turn(0, DVec3::Z, &[(0.0, 0.0), (0.377, 45.0), (1.0, 90.0)])])]).gltf();
+    file.json["animations"][0]["samplers"][0]["interpolation"] = "STEP".into();
+    assert!(warned(file, json!({})).1.contains("up to a frame late"));
+}

@@ -62,3 +62,19 @@ fn a_different_skeleton_is_refused_by_its_first_differing_joint() {
             .exits(1, &["long.gltf", "short.gltf", phrase]);
     }
 }
+
+#[test]
+fn a_character_in_another_folder_verifies_with_the_clip_library() {
+    let folder = tempfile::tempdir().unwrap();
+    let [short, library, out] = save(folder.path(), &character(3.0, 45.0));
+    std::fs::create_dir(folder.path().join("below")).unwrap();
+    let other = character(4.0, 90.0).gltf().save(&folder.path().join("below"), "other");
+    animbake("{} {} --clips-from {} -o {}", &[&short, &other, &library, &out]).ok();
+    assert_eq!(
+        animbake("verify {} {} --json", &[&other, &out]).ok().json()["clips"]
+            .as_array()
+            .unwrap()
+            .len(),
+        4
+    );
+}

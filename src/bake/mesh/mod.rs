@@ -11,7 +11,7 @@ use super::rig::Rig;
 use crate::error::Result;
 use crate::format::{Character, CharacterEntry, LodEntry, Manifest};
 use crate::model::Cast;
-use crate::options::Settings;
+use crate::options::{Settings, relative_to};
 
 /// `variants` are each character's alternative skins.
 pub(super) fn build(
@@ -45,6 +45,7 @@ pub(super) fn build(
             name: cast.names[index].clone(),
             file: Manifest::mesh_file(index),
             crc32: crc32fast::hash(&glb),
+            first_model: relative_to(&cast.paths[index], &cast.paths[0]),
             first_vertex: ids.start as u32,
             vertices: ids.len() as u32,
             vertex_id_uv: vertex_id_uv as u32,

@@ -3,7 +3,7 @@
 use super::chart::{self, Scale};
 use super::findings::Findings;
 use super::html::{self, millimetres, name};
-use crate::format::{Clip, Mode, PathErrors};
+use crate::format::{Clip, Mode, PathDeviations};
 use crate::limits::grouped;
 use crate::play::Bake;
 
@@ -12,7 +12,7 @@ const MOST_CHARTS: usize = 200;
 const PATHS: [(&str, &str); 2] = [("direct", "direct"), ("pose", "pose pass")];
 
 /// In millimetres, on frames or between them.
-pub(super) fn worst(path: &PathErrors) -> f32 {
+pub(super) fn worst(path: &PathDeviations) -> f32 {
     path.frames.millimetres.max(path.between.millimetres)
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use animbake::{Bake, Baked, Errors, Mode, Model};
+use animbake::{Bake, Baked, Deviations, Mode, Model};
 use serde::Serialize;
 
 use crate::bake_flags::{Flags, OUTPUT};
@@ -80,7 +80,7 @@ pub struct Figures<'a> {
     texture_bytes: usize,
     gpu_bytes: u64,
     size: f32,
-    error: &'a Errors,
+    error: &'a Deviations,
 }
 
 impl<'a> Figures<'a> {

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::Path;
 
-use animbake::{Deviation, ErrorKind, Errors};
+use animbake::{Deviation, Deviations, ErrorKind};
 
 use crate::failure::Failure;
 
@@ -74,7 +74,7 @@ pub fn deviation_row(label: &str, worst: &Deviation) -> [String; 3] {
     ]
 }
 
-pub fn error_rows(errors: &Errors) -> [[String; 3]; 3] {
+pub fn error_rows(errors: &Deviations) -> [[String; 3]; 3] {
     let on_frames = [&errors.pose_pass.frames, &errors.direct.frames]
         .into_iter()
         .max_by(|a, b| a.millimetres.total_cmp(&b.millimetres));

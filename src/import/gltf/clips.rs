@@ -90,7 +90,7 @@ impl Reader<'_> {
     }
 
     fn push(
-        &self,
+        &mut self,
         (node, path, weight): Target,
         sampler: &document::Sampler,
         times: Arc<[f32]>,
@@ -106,7 +106,10 @@ impl Reader<'_> {
             TargetPath::Translation => Property::Translation(place),
             TargetPath::Rotation => Property::Rotation(place),
             TargetPath::Scale => Property::Scale(place),
-            _ if self.morphs[node].is_empty() => return Ok(()),
+            _ if self.morphs[node].is_empty() => {
+                self.skipped.push(format!("/nodes/{node}/weights"));
+                return Ok(());
+            }
             _ => Property::Weight(0),
         };
         let values = self
