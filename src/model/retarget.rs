@@ -104,14 +104,20 @@ impl Mapping<'_> {
         Ok(Clip { duration: clip.duration, ..Clip::new(clip.name.clone(), channels) })
     }
 
-    /// Every frame at the clip's keyed rate from its first key on, or at 60 a second if it has none.
+    /// The clip's own key times if they are dense and straight lines join them. Otherwise every
+    /// frame at its keyed rate from its first key on, or 60 a second if it has none.
     fn sample_times(&self, clip: &Clip) -> Result<Arc<[f32]>> {
-        let (rate, first) = (clip.keyed_rate().unwrap_or(60.0), clip.first_key());
-        let steps = ((clip.duration - first) * rate - 1e-3).ceil().max(0.0) as usize;
+        let (rate, first, keys) =
+            (clip.keyed_rate().unwrap_or(60.0), clip.first_key(), clip.moving_key_times());
+        let frames = ((clip.duration - first) * rate - 1e-3).ceil().max(0.0) as usize;
+        let own = keys.len() * 2 > frames
+            && clip.varying().all(|channel| channel.interpolation != Interpolation::Cubic);
+        let steps =
+            if own { keys.partition_point(|&key| key < clip.duration - 1e-4) } else { frames };
         let check = limits::DECODED_VALUES.check(steps.saturating_mul(self.links.len() * 32));
         check.map_err(|error| error.at(format_args!("clip {:?} is too long", clip.name)))?;
         Ok((0..steps)
-            .map(|step| first + step as f64 / rate)
+            .map(|step| if own { keys[step] } else { first + step as f64 / rate })
             .chain([clip.duration])
             .map(|time| time as f32)
             .collect())

@@ -9,7 +9,7 @@ const SLOWEST: f64 = 10.0;
 const FASTEST: f64 = 240.0;
 
 impl Clip {
-    /// The rate whose frames hold the keys of everything that moves, if there is one.
+    /// The rate of its keys if they are dense, or else a common one whose frames hold them.
     pub fn keyed_rate(&self) -> Option<f64> {
         let times = self.moving_key_times();
         let mut gaps: Vec<f64> = times.windows(2).map(|pair| pair[1] - pair[0]).collect();
@@ -21,11 +21,12 @@ impl Clip {
             times.iter().all(|time| (time * rate - (time * rate).round()).abs() < 0.01)
         };
         let dense = gaps.len() >= 3 && (SLOWEST - 0.01..=FASTEST + 0.1).contains(&measured);
-        let own = [measured.round(), (measured * 1e3).round() / 1e3].into_iter().filter(|_| dense);
-        // Evenly spaced keys still tell the rate when a few of them are off its frames.
+        let mut own =
+            [measured.round(), (measured * 1e3).round() / 1e3].into_iter().filter(|_| dense);
+        // Evenly spaced keys still tell the rate when they start between its frames.
         let even = gaps.iter().filter(|gap| (*gap / usual - 1.0).abs() < 0.02).count();
         let spaced = (dense && even * 4 >= gaps.len() * 3).then(|| (1.0 / usual).round());
-        own.chain(COMMON_RATES).find(on_frames).or(spaced)
+        own.find(on_frames).or(spaced).or_else(|| COMMON_RATES.into_iter().find(on_frames))
     }
 
     /// The file's distinct key times over the channels that vary, in order.
@@ -63,6 +64,11 @@ mod tests {
     fn sparse_keys_give_the_common_rate_that_holds_them() {
         assert_eq!(rate_of([0.0, 1.0]), Some(30.0));
         assert_eq!(rate_of([5.0 / 24.0, 17.0 / 24.0, 29.0 / 24.0]), Some(24.0));
+    }
+
+    #[test]
+    fn dense_keys_that_start_between_frames_keep_their_rate() {
+        assert_eq!(rate_of((0..20).map(|frame| 1.0 / 30.0 + f64::from(frame) / 24.0)), Some(24.0));
     }
 
     #[test]

@@ -32,13 +32,20 @@ fn main() {
     skinning::run(&animbake::Bake::open(&baked).unwrap());
     scaling::run(folder.path());
     if !arguments.iter().any(|word| word == "--no-crowd") {
-        program()
-            .arg("view")
-            .arg(&baked)
-            .args(["--count", "10000", "--benchmark"])
-            .status()
-            .unwrap();
+        crowd(&model, &folder.path().join("coarse"));
     }
+}
+
+/// The CPU's share does not depend on triangles or pixels, so few of both keep a software
+/// rasteriser from taking all day.
+fn crowd(model: &Path, baked: &Path) {
+    common::cli::animbake("{} --atlas --lods 4 -o {}", &[&model, &baked]).ok();
+    program()
+        .arg("view")
+        .arg(baked)
+        .args("--benchmark --count 10000 --lod 4 --size 320x180".split(' '))
+        .status()
+        .unwrap();
 }
 
 fn against_the_peer(model: &Path, baked: &Path, scratch: &Path) {

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::common::poses::{Poses, models};
 use crate::common::random::{self, ALL_SCALES, Scales};
 use crate::common::{self, Posed, assert_near, bake_file, settings};
-use crate::needs::{Need, corpus, trial};
+use crate::needs::{Need, corpus, node, trial};
 use crate::probe::{self, Answer, Function, Query};
 
 const THIRTY_DAYS: f64 = 30.0 * 86_400.0;
@@ -35,7 +35,21 @@ pub fn trials() -> Vec<Trial> {
     trials.push(trial("gpu::matches_the_corpus", &[Need::Gpu, Need::Corpus], || {
         expected_poses(&corpus(""))
     }));
+    trials.push(trial(
+        "gpu::compiles_in_a_browsers_webgpu",
+        &[Need::NodeModules, Need::Program("chromium")],
+        browser,
+    ));
     trials
+}
+
+/// A browser's WGSL compiler is stricter than wgpu's.
+fn browser() {
+    let folder = tempfile::tempdir().unwrap();
+    let files = ["pose_pass.wgsl", "probe.wgsl"].map(|name| folder.path().join(name));
+    std::fs::write(&files[0], animbake::shader::POSE_PASS).unwrap();
+    std::fs::write(&files[1], probe::source()).unwrap();
+    common::cli::Run::of(node("webgpu.mjs").args(files)).ok();
 }
 
 fn random_bake(seed: u64, scales: Scales, mut choices: Value) -> Bake {

@@ -45,6 +45,10 @@ impl Answer {
     }
 }
 
+pub fn source() -> String {
+    [animbake::shader::SAMPLER, include_str!("probe.wgsl")].concat()
+}
+
 struct Gpu {
     device: wgpu::Device,
     queue: wgpu::Queue,
@@ -70,7 +74,7 @@ static GPU: LazyLock<Gpu> = LazyLock::new(|| {
         })
     };
     let pose_pass = pipeline(animbake::shader::POSE_PASS.into());
-    let probe = pipeline([animbake::shader::SAMPLER, include_str!("probe.wgsl")].concat());
+    let probe = pipeline(source());
     Gpu { device, queue, pose_pass, probe }
 });
 

@@ -1,11 +1,11 @@
 // `node three.mjs vertices|errors|page FOLDER` serves the three.js sample with FOLDER as `baked/`,
 // drives it in Chromium with FOLDER/input.json, and prints what it saw as JSON.
 
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 
-import { chromium } from "playwright-core";
+import { launch } from "./chromium.mjs";
 
 import { serve } from "../../samples/three/server.js";
 
@@ -37,11 +37,7 @@ const folders = {
   "/tests/": beside("browser"),
   "/": beside("../../samples/three"),
 };
-const candidates = process.env.PATH.split(path.delimiter).map((at) => path.join(at, "chromium"));
-const browser = await chromium.launch({
-  executablePath: candidates.find(existsSync),
-  args: ["--disable-quic", "--enable-unsafe-swiftshader"],
-});
+const browser = await launch(["--enable-unsafe-swiftshader"]);
 const { server, url } = await serve(folders, 0);
 try {
   const page = await browser.newPage({ viewport: { width: 480, height: 320 } });

@@ -1,7 +1,7 @@
 // Prints the Khronos validator's errors for the files given, and exits 1 if there are any.
 
-import { readFile } from 'node:fs/promises';
-import validator from 'gltf-validator';
+import { readFile } from "node:fs/promises";
+import validator from "gltf-validator";
 
 for (const file of process.argv.slice(2)) {
   const { issues } = await validator.validateBytes(new Uint8Array(await readFile(file)), { maxIssues: 0 });
