@@ -10,15 +10,27 @@ struct Posed<L> {
     positions: Vectors<L>,
 }
 
+/// Adds the deltas of the positions (`half` 0) or of the normals (1).
 #[inline(always)]
-fn pose<L: Lanes>(skinner: &Skinner, batch: &Batch, by: Deformation) -> Posed<L> {
-    let mut stored = Vectors::<L>::load(&batch.positions);
-    for delta in &skinner.deltas[batch.deltas.clone()] {
-        let weight = by.weights[delta.target];
+fn morph<L: Lanes>(
+    skinner: &Skinner,
+    batch: &Batch,
+    by: Deformation,
+    mut stored: Vectors<L>,
+    half: usize,
+) -> Vectors<L> {
+    for delta in batch.deltas.clone() {
+        let weight = by.weights[skinner.targets[delta] as usize];
         if weight != 0.0 {
-            stored = stored.plus(Vectors::load(&delta.positions), L::splat(weight));
+            stored = stored.plus(Vectors::load(&skinner.deltas[delta][half]), L::splat(weight));
         }
     }
+    stored
+}
+
+#[inline(always)]
+fn pose<L: Lanes>(skinner: &Skinner, batch: &Batch, by: Deformation) -> Posed<L> {
+    let stored = morph(skinner, batch, by, Vectors::<L>::load(&batch.positions), 0);
     let zero = Vectors::splat(&[0.0; 3]);
     let (mut x, mut y, mut z, mut origin) = (zero, zero, zero, zero);
     for share in &skinner.shares[batch.shares.clone()] {
@@ -74,11 +86,7 @@ impl<const MAY_FUSE: bool> Job for Skin<'_, MAY_FUSE> {
             }
             let surface = &skinner.surfaces[first_batch + index];
             let rest = Vectors::<L>::load(&surface.normals);
-            let mut stored = rest;
-            for delta in &skinner.deltas[batch.deltas.clone()] {
-                stored =
-                    stored.plus(Vectors::load(&delta.normals), L::splat(by.weights[delta.target]));
-            }
+            let stored = morph(skinner, batch, by, rest, 1);
             // The cofactor matrix moves normals rightly under shear and needs no inverse.
             let across = y.cross(z);
             let side = zero.if_above(x.dot(across), zero - one, one);

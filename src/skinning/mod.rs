@@ -73,11 +73,8 @@ struct Share {
     joint: usize,
 }
 
-struct Delta {
-    positions: [Eight; 3],
-    normals: [Eight; 3],
-    target: usize,
-}
+/// What a morph target adds to the positions, then to the normals.
+type Delta = [[Eight; 3]; 2];
 
 /// A mesh laid out for posing.
 #[derive(Default)]
@@ -86,6 +83,8 @@ pub(crate) struct Skinner {
     surfaces: Vec<Surface>,
     shares: Vec<Share>,
     deltas: Vec<Delta>,
+    /// The target of each delta, apart from it: a simulation has hundreds, nearly all at weight 0.
+    targets: Vec<u32>,
 }
 
 impl Skinner {
@@ -126,16 +125,12 @@ impl Skinner {
                 self.shares[at].weights[lane] += weight;
             }
             for &(target, position, normal) in &vertex.deltas {
-                let zero = [[0.0; WIDTH]; 3];
-                let delta = targets.entry(target).or_insert(Delta {
-                    positions: zero,
-                    normals: zero,
-                    target,
-                });
-                set(&mut delta.positions, lane, &position);
-                set(&mut delta.normals, lane, &normal);
+                let delta: &mut Delta = targets.entry(target as u32).or_default();
+                set(&mut delta[0], lane, &position);
+                set(&mut delta[1], lane, &normal);
             }
         }
+        self.targets.extend(targets.keys());
         self.deltas.extend(targets.into_values());
         let (shares, deltas) = (first_share..self.shares.len(), first_delta..self.deltas.len());
         self.batches.push(Batch { positions, shares, deltas });

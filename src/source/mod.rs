@@ -128,11 +128,14 @@ impl Scene {
             .map_or(part.node, |(skin, by)| self.skins[skin].joints[by.joint as usize])
     }
 
-    /// The name of the node that weighs most on the vertex with an id.
+    /// The name of the joint that weighs most on the vertex with an id, or that holds its prop.
     pub fn carrier_name(&self, mut id: usize) -> &str {
         for (part, primitive) in self.primitives() {
             if id < primitive.positions.len() {
-                return &self.nodes[self.carrier(part, primitive, id)].name;
+                let (node, joints) = (self.carrier(part, primitive, id), self.skin_joints());
+                return &self.nodes
+                    [self.lineage(node).find(|&above| joints[above]).unwrap_or(node)]
+                .name;
             }
             id -= primitive.positions.len();
         }
