@@ -55,7 +55,8 @@ pub(crate) fn warning(path: &Path, text: &str) -> String {
     printable(&format!("{}: {text}", path.display()))
 }
 
-fn stem(path: &Path) -> String {
+/// A file's name without its extension, which names its character or its clip.
+pub(crate) fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 

@@ -80,26 +80,14 @@ impl Mapping<'_> {
         let (stepped, all_stepped) =
             (Vec::from_iter(stepped.map(|channel| channel.property)), clip.is_stepped());
         let mut channels = self.morph_channels(clip);
-        for (node, link) in
-            self.links.iter().enumerate().filter_map(|(node, link)| Some((node, link.as_ref()?)))
-        {
-            channels.extend([Property::Translation, Property::Rotation, Property::Scale].map(
-                |of| {
-                    let (property, steps) =
-                        (of(node), all_stepped || link.direct && stepped.contains(&of(link.from)));
-                    let interpolation =
-                        if steps { Interpolation::Step } else { Interpolation::Linear };
-                    let values = poses.iter().flat_map(|pose| {
-                        pose[node]
-                            .get(property)
-                            .as_vec4()
-                            .to_array()
-                            .into_iter()
-                            .take(property.width())
-                    });
-                    Channel::new(property, interpolation, Arc::clone(&times), values.collect())
-                },
-            ));
+        for (node, link) in self.links.iter().enumerate() {
+            let Some(link) = link else { continue };
+            for of in [Property::Translation, Property::Rotation, Property::Scale] {
+                let steps = all_stepped || link.direct && stepped.contains(&of(link.from));
+                let interpolation = if steps { Interpolation::Step } else { Interpolation::Linear };
+                let values = key_values(poses.iter().map(|pose| &pose[node]), of(node));
+                channels.push(Channel::new(of(node), interpolation, Arc::clone(&times), values));
+            }
         }
         Ok(Clip { duration: clip.duration, ..Clip::new(clip.name.clone(), channels) })
     }
@@ -135,6 +123,12 @@ impl Mapping<'_> {
         }
         channels
     }
+}
+
+/// One property of a joint's transforms, as a channel stores it.
+fn key_values<'a>(locals: impl Iterator<Item = &'a Trs>, property: Property) -> Arc<[f32]> {
+    let padded = locals.map(|local| local.get(property).as_vec4().to_array());
+    padded.flat_map(|value| value.into_iter().take(property.width())).collect()
 }
 
 /// The character's targets of the same name: on the part of the same name, or else on any.

@@ -13,7 +13,7 @@ pub(crate) use sweep::{Sweep, missed, sweep_all};
 
 use crate::error::{Error, Result, ensure};
 use crate::format::{Character, Clip, Deviation, Deviations};
-use crate::model::{Matches, Model, Prepared};
+use crate::model::{Matches, Model, Prepared, stem};
 use crate::options::{Progress, Settings, Tolerance, nearest};
 use crate::play::Bake;
 
@@ -105,7 +105,7 @@ impl Verification {
 /// # Ok::<(), animbake::Error>(())
 /// ```
 pub fn verify(model: &Model, bake: &Bake, options: &VerifyOptions) -> Result<Verification> {
-    let name = model.path.file_stem().unwrap_or_default().to_string_lossy();
+    let name = stem(&model.path);
     let character = find_character(bake, options.character.as_deref(), &name)
         .map_err(|error| error.in_file(&model.path))?;
     let settings = Settings::recorded(
